@@ -21,6 +21,8 @@ export interface Facts {
   declares?: string[];
   /** The parser met a syntax error. Any edit to such a file changes all of it. */
   broken?: true;
+  /** It was not parsed. Its one unit answers for every name. */
+  opaque?: true;
 }
 
 /**

@@ -1,0 +1,29 @@
+import { extensionOf } from "../model/paths.ts";
+import type { Language } from "./language.ts";
+import { python } from "./python/python.ts";
+
+export const LANGUAGES: readonly Language[] = [
+  python,
+];
+
+export interface Dialect {
+  readonly language: Language;
+  readonly name: string;
+}
+
+const DIALECTS = new Map<string, Dialect>(
+  LANGUAGES.flatMap((language) =>
+    Object.entries(language.dialects).map(([extension, name]) => [extension, { language, name }] as const)
+  ),
+);
+
+/** How a path is read, or `undefined` if it is not source in a language of ours. */
+export function dialectOf(path: string): Dialect | undefined {
+  return DIALECTS.get(extensionOf(path));
+}
+
+export function languageNamed(name: string): Language {
+  const language = LANGUAGES.find((language) => language.name === name);
+  if (!language) throw new Error(`No language is named "${name}"`);
+  return language;
+}
