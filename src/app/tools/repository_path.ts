@@ -1,0 +1,40 @@
+import { isUnder, joinPaths } from "../../model/paths.ts";
+import { UserError } from "../../model/user_error.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Caller } from "./tool.ts";
+
+/**
+ * The one root-relative spelling of a path argument. On the command line a relative path starts at the current folder,
+ * unless only the root has such a path, as when one of our own answers is pasted back.
+ */
+export async function repositoryPath(
+  typed: string,
+  { name, kind, caller }: { name: string; kind: "file" | "folder"; caller: Caller },
+  workspace: Workspace,
+): Promise<string> {
+  const refusal = (cause: string) => new UserError(`Cannot use ${JSON.stringify(typed)} for "${name}": ${cause}`);
+  if (typed.includes("\0")) throw refusal("it holds a NUL byte");
+  const slashed = typed.replaceAll("\\", "/");
+  let path = joinPaths(slashed);
+  if (/^(\/|[a-z]:\/)/i.test(slashed)) {
+    const root = joinPaths(workspace.root.replaceAll("\\", "/"));
+    if (path !== root && !isUnder(path, root)) throw refusal("it is outside the repository");
+    path = joinPaths(path.slice(root.length));
+  } else if (caller === "cli" && workspace.prefix !== "") {
+    const near = joinPaths(workspace.prefix, slashed);
+    const mayBeFromRoot = !/^\.\.?(\/|$)/.test(slashed) && !leavesRoot(path);
+    if (!mayBeFromRoot || await exists(near, workspace) || !await exists(path, workspace)) path = near;
+  }
+  if (leavesRoot(path)) throw refusal("it is outside the repository");
+  if (path === "" && kind === "file") throw refusal("it names no file");
+  return path;
+}
+
+function leavesRoot(path: string): boolean {
+  return path === ".." || path.startsWith("../");
+}
+
+async function exists(path: string, { git }: Workspace): Promise<boolean> {
+  return (await git.run(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path || "."])).length >
+    0;
+}

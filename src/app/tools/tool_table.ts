@@ -1,0 +1,17 @@
+import { CODE_TOOLS } from "./table/code_tools.ts";
+import { HISTORY_TOOLS } from "./table/history_tools.ts";
+import { INDEX_TOOLS } from "./table/index_tools.ts";
+import { LOCK_TOOLS } from "./table/lock_tools.ts";
+import type { Tool } from "./tool.ts";
+
+/** Every tool. The command line, MCP, HTTP and validation are all made from this. */
+export const TOOLS: readonly Tool[] = [
+  ...CODE_TOOLS,
+  ...HISTORY_TOOLS,
+  ...INDEX_TOOLS,
+  ...LOCK_TOOLS,
+];
+
+export function toolNamed(name: string): Tool | undefined {
+  return TOOLS.find((tool) => tool.name === name);
+}
