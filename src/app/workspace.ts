@@ -5,7 +5,7 @@ import type { Cache, IndexPorts } from "./ports.ts";
 /** All that a use case may ask of one checkout. A mistake of the user's, or a failure of git's, is a `UserError`. */
 export interface Workspace extends IndexPorts {
   readonly cache: MaintainedCache;
-  /** Outside a repository only `changed` paths name a change, and snapshots are empty. */
+  /** Outside a repository only `changed` paths name a change, and whatever needs git's history is a `GitError`. */
   readonly isRepository: boolean;
   /** The absolute path of the root, for matching paths in imported reports. It belongs in no report. */
   readonly root: string;
@@ -13,6 +13,8 @@ export interface Workspace extends IndexPorts {
   readonly prefix: string;
   readonly store: Store;
   readonly git: Git;
+  /** Another cache, in the store's `NAME.db`. */
+  cacheNamed(name: string): MaintainedCache;
 
   nameChange(options: ChangeOptions): Promise<NamedChange>;
   /** HEAD with staged, unstaged and untracked edits, as they are now. Nothing is remembered between calls. */
@@ -45,7 +47,7 @@ export interface ChangeOptions {
   readonly base?: string;
   readonly head?: string;
   readonly workingTree?: boolean;
-  /** Paths as the user typed them: from the current folder where they exist there, else from the root. */
+  /** Files or folders as the user typed them, from the root or from the current folder. */
   readonly changed?: readonly string[];
   /** The `snapshot` of an earlier change. If the store no longer has it, the other options name the change. */
   readonly since?: string;

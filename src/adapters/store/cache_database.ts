@@ -1,0 +1,133 @@
+import type { DatabaseSync, StatementSync } from "node:sqlite";
+import { remember } from "../../model/collections.ts";
+import { Hasher } from "../../model/hash.ts";
+import { SNAPSHOT_PREFIX } from "./recent_snapshots.ts";
+import { openSqlite, pragma } from "./sqlite.ts";
+
+/** "IWEA", and the version of the tables below. */
+const APPLICATION_ID = 0x49574541;
+const VERSION = 1;
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS entries (
+    id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, day_used INTEGER NOT NULL, checksum INTEGER NOT NULL, value NOT NULL
+  );
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${VERSION};`;
+
+/** Computing again costs less than a long wait for another process. */
+const BUSY_TIMEOUT_MS = 500;
+/** An entry's day of use is written only when it is this far behind, so that most reads write nothing. */
+const DAYS_BETWEEN_TOUCHES = 7;
+const DAYS_KEPT_UNUSED = 45;
+export const MAX_SNAPSHOTS = 100;
+const MAX_SNAPSHOT_BYTES = 64 * 2 ** 20;
+
+export type Value = string | Uint8Array;
+
+/** The file is not a cache of this version, or its bytes are not those that were written. */
+export class DamagedCache extends Error {}
+
+/** The cache's file. Every method may throw. */
+export class CacheDatabase {
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+  readonly #used = new Set<string>();
+
+  constructor(path: string, readonly today: () => number) {
+    const database = this.#database = openSqlite(path, BUSY_TIMEOUT_MS, false);
+    try {
+      const isOurs = () =>
+        pragma(database, "application_id") === APPLICATION_ID && pragma(database, "user_version") === VERSION;
+      if (isOurs()) return;
+      this.#transaction(() => {
+        if (isOurs()) return;
+        if (database.prepare("SELECT 1 FROM sqlite_schema").get()) throw new DamagedCache();
+        database.exec(TABLES);
+      });
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  has(key: string): boolean {
+    return this.#statement("SELECT 1 FROM entries WHERE key = ?").get(key) !== undefined;
+  }
+
+  get(key: string): Value | undefined {
+    const row = this.#statement("SELECT day_used, checksum, value FROM entries WHERE key = ?").get(key);
+    if (!row) return undefined;
+    const value = row.value as Value;
+    // SQLite checks its own structure, but not the bytes inside a value.
+    if (row.checksum !== checksumOf(key, value)) throw new DamagedCache();
+    if (this.today() - Number(row.day_used) >= DAYS_BETWEEN_TOUCHES) this.#used.add(key);
+    return value;
+  }
+
+  put(entries: readonly (readonly [key: string, value: Value])[]): void {
+    const insert = this.#statement(
+      "INSERT OR REPLACE INTO entries (key, day_used, checksum, value) VALUES (?, ?, ?, ?)",
+    );
+    this.#transaction(() => {
+      for (const [key, value] of entries) insert.run(key, this.today(), checksumOf(key, value), value);
+      if (entries.some(([key]) => key.startsWith(SNAPSHOT_PREFIX))) this.#dropOldSnapshots();
+    });
+  }
+
+  /** Writes down which entries were read after a long rest. */
+  touch(): void {
+    if (this.#used.size === 0) return;
+    const update = this.#statement("UPDATE entries SET day_used = ? WHERE key = ?");
+    this.#transaction(() => this.#used.forEach((key) => update.run(this.today(), key)));
+    this.#used.clear();
+  }
+
+  optimize(): { dropped: number; vacuumed: boolean } {
+    this.touch();
+    const database = this.#database;
+    const { changes } = this.#statement("DELETE FROM entries WHERE day_used < ?").run(this.today() - DAYS_KEPT_UNUSED);
+    const vacuumed = Number(pragma(database, "freelist_count")) > Number(pragma(database, "page_count")) / 10;
+    if (vacuumed) database.exec("PRAGMA incremental_vacuum");
+    database.exec("PRAGMA optimize; PRAGMA wal_checkpoint(TRUNCATE)");
+    return { dropped: Number(changes), vacuumed };
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #dropOldSnapshots(): void {
+    this.#statement(`
+      DELETE FROM entries WHERE id IN (
+        SELECT id FROM (
+          SELECT id, count(*) OVER newer AS count, sum(length(value)) OVER newer AS size
+          FROM entries WHERE key GLOB '${SNAPSHOT_PREFIX}*' WINDOW newer AS (ORDER BY id DESC)
+        ) WHERE count > ${MAX_SNAPSHOTS} OR (count > 1 AND size > ${MAX_SNAPSHOT_BYTES})
+      )`).run();
+  }
+
+  #statement(sql: string): StatementSync {
+    return remember(this.#statements, sql, () => this.#database.prepare(sql));
+  }
+
+  #transaction(work: () => void): void {
+    this.#database.exec("BEGIN IMMEDIATE");
+    try {
+      work();
+      this.#database.exec("COMMIT");
+    } finally {
+      if (this.#database.isTransaction) this.#database.exec("ROLLBACK");
+    }
+  }
+}
+
+function checksumOf(key: string, value: Value): number {
+  const hasher = new Hasher().text(key);
+  if (typeof value === "string") return hasher.text(value.toWellFormed()).digest();
+  const view = new DataView(value.buffer, value.byteOffset, value.length);
+  let at = 0;
+  for (; at + 4 <= value.length; at += 4) hasher.int(view.getInt32(at, true));
+  for (; at < value.length; at++) hasher.int(value[at]);
+  return hasher.int(value.length).digest();
+}

@@ -1,0 +1,54 @@
+import { DatabaseSync } from "node:sqlite";
+
+const SQLITE_BUSY = 5;
+const SQLITE_LOCKED = 6;
+
+/** Opens or creates a database that many processes can share. */
+export function openSqlite(path: string, busyTimeoutMs: number, isDurable: boolean): DatabaseSync {
+  const database = new DatabaseSync(path);
+  try {
+    // A restored file may carry a schema of anyone's making.
+    database.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}; PRAGMA trusted_schema = OFF`);
+    // SQLite does not wait for the lock that it needs to change the journal, so processes that start together retry.
+    for (const deadline = Date.now() + busyTimeoutMs;;) {
+      try {
+        database.exec(`PRAGMA synchronous = ${isDurable ? "FULL" : "OFF"}`);
+        if (pragma(database, "journal_mode") === "wal") return database;
+        // `VACUUM` needs permissions that we lack, and this can only be chosen while the file is empty.
+        database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+        return database;
+      } catch (error) {
+        if (!isBusy(error) || Date.now() > deadline) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 10);
+      }
+    }
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function pragma(database: DatabaseSync, name: string): unknown {
+  return Object.values(database.prepare(`PRAGMA ${name}`).get()!)[0];
+}
+
+/** SQLite's primary result code, if the error is SQLite's. */
+export function resultCodeOf(error: unknown): number | undefined {
+  const code = (error as { errcode?: number }).errcode;
+  return code === undefined ? undefined : code & 0xff;
+}
+
+export function isBusy(error: unknown): boolean {
+  return [SQLITE_BUSY, SQLITE_LOCKED].includes(resultCodeOf(error)!);
+}
+
+/** Removes a database's files, as far as it can. */
+export function removeSqlite(path: string): void {
+  for (const suffix of ["-wal", "-shm", "-journal", ""]) {
+    try {
+      Deno.removeSync(path + suffix, { recursive: true });
+    } catch {
+      // It is not there, or the next open fails and says why.
+    }
+  }
+}
