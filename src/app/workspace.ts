@@ -102,7 +102,7 @@ export interface Store {
    * unavailable store is a `UserError`; SQLite's own errors pass through, and the file is left as it is.
    */
   openDatabase(name: string): DatabaseSync;
-  /** Gives `use` a database made of these bytes, such as a file of coverage.py's. Nothing of it is kept. */
+  /** Gives `use` a database made of these bytes, such as a file of coverage.py's. It needs no store. */
   withDatabaseCopy<T>(bytes: Uint8Array, use: (database: DatabaseSync) => T): T;
   /**
    * Takes an OS file lock, which dies with the process, and gives the function that releases it; or `undefined` if

@@ -1,4 +1,4 @@
-import { basename, dirname, resolve, sep } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { GitError } from "../../app/git_error.ts";
 import { UserError } from "../../model/user_error.ts";
 import { bytesOf, concatBytes, textOf } from "../bytes.ts";
@@ -74,8 +74,8 @@ export class NamedFiles {
     if (textOf(found).startsWith(":120000")) {
       const target = resolve(dirname(path), await readSymlink(context, name) ?? name);
       // A pull request could otherwise point the manifest at a secret, and read it in an error message.
-      if (this.#holds(path) && !this.#holds(target)) {
-        throw new UserError(cannotRead(typed, "it is a symlink that leaves the repository"), {
+      if (this.#holds(path) && !(this.#holds(target) && await this.#isReachedDirectly(target))) {
+        throw new UserError(cannotRead(typed, "it is a symlink that leads to no file in the repository"), {
           hint: "Name the file that it points to",
         });
       }
@@ -85,6 +85,18 @@ export class NamedFiles {
     await runGit(context, ["hash-object", "--no-filters", "--", name]).catch((error) => {
       throw whyUnreadable(typed, error.message);
     });
+  }
+
+  /** Whether the path exists, and no folder between it and the root is a symlink. */
+  async #isReachedDirectly(path: string): Promise<boolean> {
+    const context = outsideRepository(this.root, this.timeoutMs);
+    // Git's own walk does not look through a symlink. A file is listed by one of these, whatever it holds.
+    const lists = await Promise.all(
+      ["--files-with-matches", "--files-without-match"].map((option) =>
+        runGit(context, ["grep", "--no-index", option, "-e", "", "--", relative(this.root, path)], { okCodes: [0, 1] })
+      ),
+    );
+    return lists.some((list) => list.length > 0);
   }
 
   #holds(path: string): boolean {

@@ -88,7 +88,8 @@ export class CacheDatabase {
     const database = this.#database;
     const { changes } = this.#statement("DELETE FROM entries WHERE day_used < ?").run(this.today() - DAYS_KEPT_UNUSED);
     const vacuumed = Number(pragma(database, "freelist_count")) > Number(pragma(database, "page_count")) / 10;
-    if (vacuumed) database.exec("PRAGMA incremental_vacuum");
+    // Each step frees one page, and `exec` takes only the first.
+    if (vacuumed) database.prepare("PRAGMA incremental_vacuum").all();
     database.exec("PRAGMA optimize; PRAGMA wal_checkpoint(TRUNCATE)");
     return { dropped: Number(changes), vacuumed };
   }

@@ -1,7 +1,7 @@
 import { DatabaseSync } from "node:sqlite";
 import type { Store } from "../../app/workspace.ts";
 import { UserError } from "../../model/user_error.ts";
-import { openSqlite, removeSqlite } from "./sqlite.ts";
+import { openSqlite } from "./sqlite.ts";
 import { STORE_NAME } from "./store_name.ts";
 
 const IGNORE_EVERYTHING = "*\n";
@@ -37,17 +37,11 @@ export class FolderStore implements Store {
   }
 
   withDatabaseCopy<T>(bytes: Uint8Array, use: (database: DatabaseSync) => T): T {
-    const path = this.#usablePath(`${crypto.randomUUID()}.tmp`);
-    let database: DatabaseSync | undefined;
-    try {
-      Deno.writeFileSync(path, bytes, { createNew: true });
-      database = new DatabaseSync(path, { readOnly: true });
-      database.exec("PRAGMA trusted_schema = OFF");
-      return use(database);
-    } finally {
-      database?.close();
-      removeSqlite(path);
-    }
+    using database = new DatabaseSync(":memory:") as DatabaseSync & { deserialize(bytes: Uint8Array): void };
+    // These two bytes of the header choose the journal, and a database in memory cannot use WAL.
+    database.deserialize(new Uint8Array(bytes).fill(1, 18, 20));
+    database.exec("PRAGMA trusted_schema = OFF");
+    return use(database);
   }
 
   async lock(name: string, waitMs = 0): Promise<(() => void) | undefined> {

@@ -1,8 +1,5 @@
 import { DatabaseSync } from "node:sqlite";
 
-const SQLITE_BUSY = 5;
-const SQLITE_LOCKED = 6;
-
 /** Opens or creates a database that many processes can share. */
 export function openSqlite(path: string, busyTimeoutMs: number, isDurable: boolean): DatabaseSync {
   const database = new DatabaseSync(path);
@@ -32,14 +29,13 @@ export function pragma(database: DatabaseSync, name: string): unknown {
   return Object.values(database.prepare(`PRAGMA ${name}`).get()!)[0];
 }
 
-/** SQLite's primary result code, if the error is SQLite's. */
-export function resultCodeOf(error: unknown): number | undefined {
-  const code = (error as { errcode?: number }).errcode;
-  return code === undefined ? undefined : code & 0xff;
+/** Deno gives no result codes, so SQLite's errors are told apart by their fixed messages. */
+export function sqliteMessageOf(error: unknown): string | undefined {
+  return (error as { code?: string }).code === "ERR_SQLITE_ERROR" ? (error as Error).message : undefined;
 }
 
-export function isBusy(error: unknown): boolean {
-  return [SQLITE_BUSY, SQLITE_LOCKED].includes(resultCodeOf(error)!);
+function isBusy(error: unknown): boolean {
+  return /is locked|locking protocol/.test(sqliteMessageOf(error) ?? "");
 }
 
 /** Removes a database's files, as far as it can. */

@@ -2,7 +2,7 @@ import type { MaintainedCache } from "../../app/workspace.ts";
 import { CacheDatabase, DamagedCache, MAX_SNAPSHOTS, type Value } from "./cache_database.ts";
 import type { FolderStore } from "./folder_store.ts";
 import { SNAPSHOT_PREFIX } from "./recent_snapshots.ts";
-import { isBusy, removeSqlite, resultCodeOf } from "./sqlite.ts";
+import { removeSqlite, sqliteMessageOf } from "./sqlite.ts";
 
 const FACTS_PREFIX = "facts:";
 const DAY_MS = 86_400_000;
@@ -11,8 +11,8 @@ const REST_MS = 5000;
 /** Facts that were stored are also kept in memory up to this many characters, as most are read again at once. */
 const MAX_COPIED_LENGTH = 32 * 2 ** 20;
 
-/** Results that say nothing against the file itself: no memory, read-only, I/O error, full, no lock to be had. */
-const PASSING_FAILURES = [7, 8, 10, 13, 15];
+/** SQLite's errors that say nothing against the file itself. */
+const PASSING_FAILURE = /is locked|locking protocol|out of memory|readonly|disk I\/O|is full|too big/;
 
 /** A cache in the store. What the file cannot take, for whatever reason, stays in memory. */
 export class SqliteCache implements MaintainedCache {
@@ -112,6 +112,6 @@ export class SqliteCache implements MaintainedCache {
 }
 
 function isDamage(error: unknown): boolean {
-  const code = resultCodeOf(error);
-  return error instanceof DamagedCache || (code !== undefined && !isBusy(error) && !PASSING_FAILURES.includes(code));
+  const message = sqliteMessageOf(error);
+  return error instanceof DamagedCache || (message !== undefined && !PASSING_FAILURE.test(message));
 }
