@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { GitError } from "../app/git_error.ts";
 import type { ObjectReader, Parser } from "../app/ports.ts";
 import type { Git, MaintainedCache, Workspace } from "../app/workspace.ts";
@@ -17,6 +17,8 @@ import { STORE_NAME } from "./store/store_name.ts";
 export interface WorkspaceOptions {
   /** Any folder of the repository. Default: the current one. */
   readonly repo?: string;
+  /** Where to keep the store instead of the root's `.impactweave`. Deno must allow reading and writing there. */
+  readonly storageDir?: string;
   /** How long git may stay silent. Default two minutes. */
   readonly gitTimeoutMs?: number;
   /** Ports to use instead of the built-in ones. */
@@ -31,7 +33,8 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const folder = resolve(Deno.cwd(), options.repo ?? ".");
   const repository = await Repository.find(folder, gitTimeoutMs);
   const root = repository?.root ?? folder;
-  const store = new FolderStore(root, whyStoreIsRefused(repository));
+  const storeFolder = resolve(Deno.cwd(), options.storageDir ?? resolve(root, STORE_NAME));
+  const store = new FolderStore(storeFolder, await whyStoreIsRefused(storeFolder, repository));
   const files = new NamedFiles(root, gitTimeoutMs);
 
   const caches = new Map<string, SqliteCache>();
@@ -57,7 +60,10 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
     parser,
     readFile: (path, { maxBytes } = {}) => files.read(path, maxBytes),
     streamFile: (path) => files.stream(path),
-    prepareOutput: async (path) => (await import("./store/prepare_output.ts")).prepareOutput(path, store),
+    async prepareOutput(path) {
+      const { prepareOutput } = await import("./store/prepare_output.ts");
+      return prepareOutput(path, new FolderStore(resolve(root, STORE_NAME)));
+    },
     now,
     close() {
       pool?.close();
@@ -122,8 +128,13 @@ function portsOutside(folder: string): GitPorts {
   };
 }
 
-function whyStoreIsRefused(repository: Repository | undefined): string | undefined {
+async function whyStoreIsRefused(folder: string, repository: Repository | undefined): Promise<string | undefined> {
   if (!repository) return "this folder is not in a git repository";
+  const path = relative(repository.root, folder).replaceAll(sep, "/") || ".";
   // A pull request could commit a cache that says that its change reaches no test.
-  if (repository.tracksStore) return `git tracks files in ${STORE_NAME}`;
+  if (path === STORE_NAME) return repository.tracksStore ? `git tracks files in ${STORE_NAME}` : undefined;
+  if (isAbsolute(path) || path.split("/")[0] === "..") return undefined;
+  // The store ignores all that is in it, which would hide the user's files from git and from a plan.
+  const files = await repository.run(["ls-files", "--cached", "--others", "--exclude-standard", "--", path]);
+  return files.length > 0 || path === "." ? `${path} holds files of the repository` : undefined;
 }

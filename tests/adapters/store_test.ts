@@ -50,6 +50,18 @@ for (const [title, [arrange, reason]] of Object.entries(REFUSED)) {
   });
 }
 
+Deno.test("the store may be any folder that holds none of the repository's files", async () => {
+  using repo = Repo.create({ "src/a": "" }).write({ "draft/b": "" });
+  using outside = new Folder();
+  const whyNot = async (storageDir: string) => {
+    using workspace = await open(repo, { storageDir });
+    return workspace.store.whyUnavailable();
+  };
+  for (const folder of [outside.root, repo.path("cache"), repo.path("cache")]) equal(await whyNot(folder), undefined);
+  for (const name of ["src", "draft", ""]) match((await whyNot(repo.path(name)))!, /holds files of the repository/);
+  equal(repo.git("status", "--porcelain"), "?? draft/");
+});
+
 Deno.test("a lock has one holder, and a waiter gets it when it is released", async () => {
   using repo = Repo.create();
   using workspace = await open(repo);

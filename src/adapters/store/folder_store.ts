@@ -1,3 +1,4 @@
+import { basename, join, relative, sep } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Store } from "../../app/workspace.ts";
 import { UserError } from "../../model/user_error.ts";
@@ -8,14 +9,14 @@ const IGNORE_EVERYTHING = "*\n";
 const BUSY_TIMEOUT_MS = 30_000;
 const LOCK_POLL_MS = 20;
 
-/** The `.impactweave` folder at a root. */
+/** A store in a folder of its own: the root's `.impactweave`, unless the user names another. */
 export class FolderStore implements Store {
-  readonly folder: string;
-  readonly #databases = new Set<DatabaseSync>();
+  readonly #name: string;
+  #databases: DatabaseSync[] = [];
 
   /** `refusal` is a reason, known to the caller, not to use it. */
-  constructor(root: string, readonly refusal?: string) {
-    this.folder = `${root}/${STORE_NAME}`;
+  constructor(readonly folder: string, readonly refusal?: string) {
+    this.#name = basename(folder);
   }
 
   whyUnavailable(): string | undefined {
@@ -32,7 +33,7 @@ export class FolderStore implements Store {
 
   openDatabase(name: string): DatabaseSync {
     const database = openSqlite(this.#usablePath(name), BUSY_TIMEOUT_MS, true);
-    this.#databases.add(database);
+    this.#databases = [...this.#databases.filter(({ isOpen }) => isOpen), database];
     return database;
   }
 
@@ -56,21 +57,24 @@ export class FolderStore implements Store {
 
   pathOf(name: string): string {
     if (/[\\/]|^\.*$/.test(name)) throw new Error(`"${name}" is not a plain file name`);
-    return `${this.folder}/${name}`;
+    return join(this.folder, name);
   }
 
-  /** Why a write could not reach the folder, or could leave it. */
-  whyUnsafe(): string | undefined {
-    const path = this.folder;
+  /** Why a write could not reach `target`, which is the store or a folder in it, or could leave the store. */
+  whyUnsafe(target: string = this.folder): string | undefined {
+    let path = this.folder;
     if ((["read", "write"] as const).some((name) => Deno.permissions.querySync({ name, path }).state !== "granted")) {
-      return `the program may not read and write the root's ${STORE_NAME} from this folder`;
+      return `${this.#name} is out of the program's reach from this folder (--allow-read, --allow-write)`;
     }
     try {
-      const stat = statOf(path);
-      if (stat && !stat.isDirectory) return `${STORE_NAME} is ${stat.isSymlink ? "a symlink" : "not a folder"}`;
-      if (stat && holdsSymlink(path)) return `${STORE_NAME} holds a symlink`;
+      for (const step of ["", ...relative(path, target).split(sep).filter(Boolean)]) {
+        const stat = statOf(path = join(path, step));
+        if (!stat) return undefined;
+        if (!stat.isDirectory) return `${basename(path)} is ${stat.isSymlink ? "a symlink" : "not a folder"}`;
+        if ([...Deno.readDirSync(path)].some((entry) => entry.isSymlink)) return `${this.#name} holds a symlink`;
+      }
     } catch (error) {
-      return `${STORE_NAME} cannot be read: ${causeOf(error)}`;
+      return `${this.#name} cannot be read: ${causeOf(error)}`;
     }
   }
 
@@ -82,13 +86,12 @@ export class FolderStore implements Store {
       using file = Deno.openSync(this.pathOf(".gitignore"), { create: true, write: true });
       if (file.statSync().size === 0) file.writeSync(new TextEncoder().encode(IGNORE_EVERYTHING));
     } catch (error) {
-      return `${STORE_NAME} cannot be written: ${causeOf(error)}`;
+      return `${this.#name} cannot be written: ${causeOf(error)}`;
     }
   }
 
   close(): void {
     for (const database of this.#databases) if (database.isOpen) database.close();
-    this.#databases.clear();
   }
 
   #whyRefused(): string | undefined {
@@ -116,10 +119,4 @@ function statOf(path: string): Deno.FileInfo | undefined {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
   }
-}
-
-function holdsSymlink(folder: string): boolean {
-  return [...Deno.readDirSync(folder)].some((entry) =>
-    entry.isSymlink || (entry.isDirectory && holdsSymlink(`${folder}/${entry.name}`))
-  );
 }

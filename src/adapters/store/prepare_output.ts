@@ -19,10 +19,10 @@ export async function prepareOutput(typed: string, store: FolderStore): Promise<
   if (typed === "" || /[\\/]$/.test(typed) || isFolder(path)) throw refuse("it is not the name of a file");
   if (/^\/(dev|proc)\//.test(path) && !path.startsWith("/dev/shm/")) throw refuse("it is not a regular file");
 
-  if (path.startsWith(resolve(store.folder) + sep)) {
-    const problem = store.whyUnsafe() ?? store.create();
+  if (path.startsWith(store.folder + sep)) {
+    const problem = store.whyUnsafe(folder) ?? store.create();
     if (problem) throw refuse(problem);
-    if (folder === resolve(store.folder) && /\.db(-wal|-shm)?$|[\\/]\.gitignore$/.test(path)) {
+    if (folder === store.folder && /\.db(-wal|-shm)?$|[\\/]\.gitignore$/.test(path)) {
       throw refuse("the store keeps its own data under that name");
     }
     await attempt(() => Deno.mkdir(folder, { recursive: true }));
