@@ -1,4 +1,5 @@
 import { sortedUnique } from "../../model/collections.ts";
+import { someOf } from "../../model/wording.ts";
 import type { FileRuling, JudgeContext } from "../language.ts";
 import { pypiMayNeed } from "./assumed_needs.ts";
 import type { ChangedPackages } from "./dependency_graph.ts";
@@ -67,7 +68,7 @@ export function packagesRuling(
 
   const checking = all.some((name) => ecosystem.isTypesOnly?.(name)) ? runners.filter((r) => r.checksTypes) : [];
   return {
-    reason: all.length === 0 ? "changes no dependency" : `changes ${listed(direct.length > 0 ? direct : all)}`,
+    reason: all.length === 0 ? "changes no dependency" : `changes ${someOf(direct.length > 0 ? direct : all)}`,
     affects: [...testsUnder(scope.folder, checking), ...loaded],
   };
 }
@@ -76,9 +77,4 @@ function importedFrom(ecosystem: EcosystemName, context: JudgeContext): Set<stri
   const prefix = `${ecosystem}:`;
   const names = [...context.importedPackages()].filter((name) => name.startsWith(prefix));
   return new Set(names.map((name) => name.slice(prefix.length)));
-}
-
-function listed(names: readonly string[]): string {
-  const shown = names.slice(0, 3).join(", ");
-  return names.length > 3 ? `${shown} and ${names.length - 3} more` : shown;
 }

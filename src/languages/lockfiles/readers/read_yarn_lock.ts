@@ -18,6 +18,8 @@ const Entry = DependencyLists.extend({
 });
 type Entry = z.infer<typeof Entry>;
 
+const Root = DependencyLists.extend({ resolutions: z.record(z.string(), z.string()).default({}) });
+
 /** yarn.lock, classic or modern. An entry's key lists every request, `name@range`, that it answers. */
 export const readYarnLock: LockfileReader = async (text, beside) => {
   const { __metadata: modern, ...rest } = parseSyml(text);
@@ -30,12 +32,13 @@ export const readYarnLock: LockfileReader = async (text, beside) => {
   const graph = link(entries);
   if (modern) return graph;
 
-  // Classic Yarn locks no project. Whatever no package asks for, some workspace does.
+  // Classic Yarn locks no project. Whatever neither a package nor `resolutions` asks for, some workspace does.
   const needed = new Set([...entries.values()].flatMap(requestsOf));
-  const root = DependencyLists.parse(JSON.parse(await beside("package.json") ?? "{}"));
+  const root = Root.parse(JSON.parse(await beside("package.json") ?? "{}"));
   const own = new Set(requestsOf(root));
+  const isForced = (name: string) => Object.keys(root.resolutions).some((path) => `/${path}`.endsWith(`/${name}`));
   const direct = [...entries.keys()]
-    .filter((key) => own.has(key) || !needed.has(key))
+    .filter((key) => own.has(key) || !(needed.has(key) || isForced(nameIn(key))))
     .map((key) => ({ project: own.has(key) ? "" : "workspace", name: nameIn(key), key }));
   return { ...graph, direct, mayNeed: mayTakeAsPeer };
 };
