@@ -1,5 +1,7 @@
+import type { ContractKeys } from "./contract_keys.ts";
+
 /** A checked manifest, with its defaults filled in. It is plain JSON, and its keys are those of the file. */
-export interface Manifest {
+export interface Manifest extends ContractKeys {
   /** Absent when the file has no such key. */
   readonly tests?: readonly DeclaredTarget[];
   readonly test_observations: readonly TestObservation[];

@@ -1,4 +1,5 @@
 import { UserError } from "../model/user_error.ts";
+import { contractProblems } from "./contract_schema.ts";
 import { checkSchema, locate, ManifestError, type Problem, suggestion } from "./faults.ts";
 import { discoversTests, FILES_PLACEHOLDER, type Manifest, MAX_MANIFEST_BYTES } from "./manifest.ts";
 import { manifestSchema } from "./schema.ts";
@@ -22,6 +23,7 @@ export function parseManifest(text: string, name = "impactweave.yaml"): Manifest
   }
   const document = parseYaml(text, name);
   const { data, problems } = checkSchema<Manifest>(manifestSchema, asMeant(document));
+  problems.push(...contractProblems(document.value));
   if (data) problems.push(...referenceProblems(data));
   if (!data || problems.length > 0) throw new ManifestError(locate(problems, name, document.lineOf));
   return { name, manifest: data, lineOf: document.lineOf };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { joinPaths } from "../model/paths.ts";
+import { contractKeys } from "./contract_schema.ts";
 import { globFault, normalizeGlob } from "./glob_syntax.ts";
 import { DEFAULT_POLICY, FILES_PLACEHOLDER } from "./manifest.ts";
 import { listOf, name, uniqueBy, zonedTime } from "./schema_parts.ts";
@@ -114,4 +115,5 @@ export const manifestSchema = z.strictObject({
   suites: z.record(name, suite).default({}),
   links: listOf(link),
   shards: z.array(name).optional(),
+  ...contractKeys,
 });

@@ -1,0 +1,106 @@
+import type { SchemaScope } from "../difference.ts";
+import { DEEPEST, type Likeness, pairByLikeness, type Side } from "../pair_up.ts";
+import { compareArrays } from "./compare_arrays.ts";
+import { compareBounds } from "./compare_bounds.ts";
+import { compareConstraints, compareEnums } from "./compare_constraints.ts";
+import { compareObjects } from "./compare_objects.ts";
+import type { Kind } from "./keywords.ts";
+import type { Schemas } from "./schemas.ts";
+import { Shape } from "./shape.ts";
+
+/** Compares the shapes that values of one kind may take. Where a schema has no union, there is one. */
+export function compareBranches(
+  before: readonly Shape[],
+  after: readonly Shape[],
+  kind: Kind,
+  scope: SchemaScope,
+): void {
+  if (kind === "null") return;
+  if (before.length === 1 && after.length === 1) return compareShapes(before[0], after[0], kind, scope);
+
+  const shapes = { before: simplify(before, kind), after: simplify(after, kind) };
+  const likeness: Likeness<Shape> = {
+    fingerprint: (shape, side, depth) => scope.fingerprints[side].ofShape(shape, kind, depth),
+    name: (shape) => shape.branch?.name,
+    tags: (shape, side) => tagsOf(shape, scope.schemas[side]),
+    features: (shape) => featuresOf(shape, kind),
+  };
+  const { pairs, removed, added } = pairByLikeness(shapes.before, shapes.after, likeness);
+  for (const [old, now] of pairs) compareShapes(old, now, kind, scope);
+
+  /** Those that the other version allows neither by a branch that is the same nor by one that allows anything. */
+  const uncovered = (unpaired: readonly Shape[], side: Side, other: Side) => {
+    if (unpaired.length === 0 || shapes[other].some((shape) => allowsAny(shape, kind))) return [];
+    const prints = new Set(shapes[other].map((shape) => likeness.fingerprint(shape, other, DEEPEST)));
+    return unpaired.filter((shape) => !prints.has(likeness.fingerprint(shape, side, DEEPEST)));
+  };
+  for (const shape of uncovered(removed, "before", "after")) {
+    scope.report({ rule: "branch-removed", reason: `${describe(shape)} removed`, at: after[0].branch?.item.parent });
+  }
+  for (const shape of uncovered(added, "after", "before")) {
+    const rule = shape.branch?.isOneOf === false ? "any-of-branch-added" : "one-of-branch-added";
+    scope.report({ rule, reason: `${describe(shape)} added`, at: shape.at });
+  }
+
+  // `oneOf` refuses a value that fits two branches, which was fine before.
+  const exclusive = after.filter((shape) => shape.branch?.isOneOf);
+  if (exclusive.length > 1 && !before.some((shape) => shape.branch?.isOneOf) && !areDisjoint(exclusive, kind, scope)) {
+    const reason = "now a oneOf, which refuses a value that fits more than one branch";
+    scope.report({ rule: "branches-may-overlap", reason, at: exclusive[0].branch!.item.parent });
+  }
+}
+
+function compareShapes(before: Shape, after: Shape, kind: Kind, scope: SchemaScope): void {
+  if (before.keywords.size + after.keywords.size === 0 && !before.values && !after.values) return;
+  compareEnums(before, after, kind, scope);
+  compareBounds(before, after, kind, scope);
+  compareConstraints(before, after, kind, scope);
+  if (kind === "object") compareObjects(before, after, scope);
+  if (kind === "array") compareArrays(before, after, scope);
+}
+
+function allowsAny(shape: Shape, kind: Kind): boolean {
+  const isWhole = kind !== "number" || shape.types.has("number");
+  return isWhole && !shape.valuesOf(kind) && shape.constraintsOn(kind).length === 0;
+}
+
+/** A union of constants is an enum, and a branch that allows any string, say, leaves nothing to the other strings. */
+function simplify(shapes: readonly Shape[], kind: Kind): readonly Shape[] {
+  if (kind === "object" || kind === "array") return shapes;
+  const widest = shapes.find((shape) => allowsAny(shape, kind));
+  if (widest) return [widest];
+  const enums = shapes.filter((shape) => shape.values);
+  if (enums.length < 2) return shapes;
+  const merged = new Shape(enums[0].parts, false, enums[0].branch);
+  merged.values = new Map(enums.flatMap((shape) => [...shape.values!]));
+  return [merged, ...shapes.filter((shape) => !shape.values)];
+}
+
+/** The properties of a shape that have one possible value. */
+export function tagsOf(shape: Shape, schemas: Schemas): Map<string, string> {
+  const tags = new Map<string, string>();
+  for (const [name, items] of shape.named("properties")) {
+    const { values } = schemas.of(items).common;
+    if (values?.size === 1) tags.set(name, [...values.keys()][0]);
+  }
+  return tags;
+}
+
+function featuresOf(shape: Shape, kind: Kind): Set<string> {
+  if (kind === "object") return new Set([...shape.named("properties").keys(), ...shape.required().keys()]);
+  return new Set([shape.values ? "enum" : `${kind} ${shape.first("format")?.value}`]);
+}
+
+function areDisjoint(shapes: readonly Shape[], kind: Kind, scope: SchemaScope): boolean {
+  if (shapes.every((shape) => shape.values || shape.first("discriminator"))) return true;
+  if (kind !== "object") return shapes.some((shape) => shape.allows("object"));
+  const tags = shapes.map((shape) => tagsOf(shape, scope.schemas.after));
+  return [...tags[0].keys()].some((name) =>
+    tags.every((own) => own.has(name)) && new Set(tags.map((own) => own.get(name))).size === shapes.length
+  );
+}
+
+function describe({ branch }: Shape): string {
+  if (!branch) return "the only form";
+  return `${branch.item.parent!.key} branch ${branch.name ? JSON.stringify(branch.name) : Number(branch.item.key) + 1}`;
+}

@@ -1,0 +1,92 @@
+import { canonicalJson } from "../../model/digest.ts";
+import type { SchemaScope } from "../difference.ts";
+import { sameContent } from "../documents/same_content.ts";
+import { compareLifecycles } from "../lifecycle.ts";
+import { compareBranches } from "./compare_branches.ts";
+import { compareDiscriminators } from "./compare_discriminators.ts";
+import { ALL_TYPES, KINDS } from "./keywords.ts";
+import type { Schema } from "./schemas.ts";
+
+/**
+ * Compares one level of two schemas: first the types that they allow, then, for each kind of value that both allow,
+ * the constraints on it. So `type: [a, b]`, a union of the two and 3.0's `nullable` are all one thing.
+ */
+export function compareSchemas(before: Schema, after: Schema, scope: SchemaScope): void {
+  compareTypes(before, after, scope);
+  for (const kind of KINDS) {
+    const [old, now] = [before, after].map((schema) => schema.shapes.filter((shape) => shape.allows(kind)));
+    if (old.length > 0 && now.length > 0) compareBranches(old, now, kind, scope);
+  }
+  compareDiscriminators(before, after, scope);
+  compareOpaque(before, after, scope);
+  compareLifecycles((key) => before.common.first(key), (key) => after.common.first(key)).forEach(scope.report);
+
+  const [old, now] = [before, after].map((schema) => schema.common.first("default"));
+  if (!scope.usage.under && canonicalJson(old?.value ?? null) !== canonicalJson(now?.value ?? null)) {
+    scope.report({
+      rule: "default-changed",
+      reason: "default changed",
+      at: now,
+      before: old?.value,
+      after: now?.value,
+    });
+  }
+}
+
+export function typesOf(schema: Schema): ReadonlySet<string> {
+  return schema.shapes.length === 1
+    ? schema.shapes[0].types
+    : new Set(schema.shapes.flatMap((shape) => [...shape.types]));
+}
+
+export function describeTypes(types: ReadonlySet<string>): string {
+  if (types.size === ALL_TYPES.size) return "any";
+  const names = [...ALL_TYPES].filter((type) => types.has(type) && !(type === "integer" && types.has("number")));
+  return names.sort((a, b) => Number(a === "null") - Number(b === "null")).join(" or ") || "nothing";
+}
+
+function compareTypes(before: Schema, after: Schema, scope: SchemaScope): void {
+  const [old, now] = [before, after].map(typesOf);
+  const covers = (schema: Schema, types: ReadonlySet<string>) => (type: string) =>
+    types.has(type) || scope.usage.isText === true && ["integer", "number", "boolean"].includes(type) &&
+      schema.shapes.some((shape) => shape.allows("string") && !shape.values && !shape.constraintsOn("string").length);
+  const isNarrowed = ![...old].every(covers(after, now));
+  const isWidened = ![...now].every(covers(before, old));
+  const [wasNullable, isNullable] = [before, after].map((schema) => schema.common.is("nullable"));
+  if (isNarrowed || isWidened) {
+    const verb = isNarrowed ? isWidened ? "changed" : "narrowed" : "widened";
+    const [from, to] = [old, now].map(describeTypes);
+    const onlyNull = old.symmetricDifference(now).size === 1 && old.has("null") !== now.has("null");
+    const at = after.common.first(onlyNull && isNullable ? "nullable" : "type");
+    scope.report({ rule: `type-${verb}`, reason: `type ${verb} from ${from} to ${to}`, at, before: from, after: to });
+  } else if (wasNullable !== isNullable && !now.has("null")) {
+    // Code generators do let null through, so it is worth a word where that would break.
+    if (isNullable !== (scope.usage.direction === "response")) return;
+    scope.report({
+      rule: "nullable-without-effect",
+      reason: `nullable ${isNullable ? "added" : "removed"}, though null is allowed neither before nor after`,
+      at: after.common.first("nullable"),
+    });
+  }
+}
+
+function compareOpaque(before: Schema, after: Schema, scope: SchemaScope): void {
+  const references = { before: scope.schemas.before.references, after: scope.schemas.after.references };
+  const keys = new Set([...before.shapes, ...after.shapes].flatMap((shape) => [...shape.opaque.keys()]));
+  for (const key of keys) {
+    const [old, now] = [before, after].map((schema) => [
+      ...new Map(schema.shapes.flatMap((shape) => shape.opaque.get(key) ?? []).map((item) => [item.value, item]))
+        .values(),
+    ]);
+    const isSame = old.length === now.length &&
+      old.every((item, index) =>
+        sameContent(item, now[index], references) || now.some((other) => sameContent(item, other, references))
+      );
+    if (isSame) continue;
+    scope.report({
+      rule: "cannot-judge",
+      reason: `"${key}" changed, and is not understood as it is written`,
+      at: now[0],
+    });
+  }
+}
