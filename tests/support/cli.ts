@@ -11,6 +11,8 @@ export interface CliOptions {
   denoFlags?: string[];
   /** Where the store may be, from `cwd`. Default `.impactweave`. */
   store?: string;
+  /** A command that starts Deno, given as its further arguments: to set a limit or drop a privilege. */
+  wrapper?: string[];
 }
 
 export interface CliResult {
@@ -25,8 +27,10 @@ export interface CliResult {
  */
 export function spawnCli(args: string[], options: CliOptions): Deno.ChildProcess {
   const store = options.store ?? ".impactweave";
-  return new Deno.Command(Deno.execPath(), {
+  const [program, ...leading] = [...options.wrapper ?? [], Deno.execPath()];
+  return new Deno.Command(program, {
     args: [
+      ...leading,
       "run",
       "--quiet",
       "--no-prompt",

@@ -1,6 +1,7 @@
 import { GitError } from "../../app/git_error.ts";
 import type { GitOptions } from "../../app/workspace.ts";
 import { bytesOf, collectBytes, textOf } from "../bytes.ts";
+import { kill, supervise } from "./running_processes.ts";
 
 /** Where and how git starts. */
 export interface GitContext {
@@ -57,11 +58,10 @@ export async function* streamGit(
   // A git that stops reading says why by its exit code.
   if (input !== undefined) send(child.stdin, input).catch(() => {});
 
-  let ended = false;
   let timedOut = false;
-  const status = child.status.finally(() => ended = true);
+  const status = supervise(child);
   const stop = () => {
-    if (!ended) kill(child);
+    kill(child);
     // A wrapper's own children may hold the pipes open.
     return Promise.allSettled([stdout.cancel(), stderr.cancel(), status]);
   };
@@ -109,14 +109,6 @@ function spawn(context: GitContext, args: readonly string[], hasInput: boolean):
       hint: isMissing ? "Install git 2.31 or later" : "Check that git is installed, and pass --allow-run=git to Deno",
       cause,
     });
-  }
-}
-
-function kill(child: Deno.ChildProcess): void {
-  try {
-    child.kill("SIGKILL");
-  } catch {
-    // It has just ended by itself.
   }
 }
 

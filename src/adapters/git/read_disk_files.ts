@@ -66,7 +66,8 @@ export async function readSymlink(
 ): Promise<string | undefined> {
   // Git takes a link to a folder for that folder, unless the other side is a folder too.
   for (const other of smallFolder ? ["/dev/null", smallFolder] : ["/dev/null"]) {
-    const args = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--diff-filter=D", "--", `./${path}`, other];
+    const options = ["--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--diff-filter=D"];
+    const args = ["diff", ...options, "--", `./${path}`, other];
     const patch = textOf(await runGit(context, args, { okCodes: [0, 1, 128] }));
     const target = patch.match(/^diff .*\ndeleted file mode 120000\n[^]*?\n@@ .*\n-([^]*?)\n\\ No newline/)?.[1];
     if (target !== undefined) return target.replaceAll("\n-", "\n");

@@ -16,7 +16,6 @@ const SUBMODULE = "160000";
 
 /** Edited files are read as they are hashed, up to this size in all. The rest are read if they are needed. */
 const MAX_PREFETCHED_BYTES = 16 * 2 ** 20;
-const MAX_ATTEMPTS = 4;
 const PROCESSES_AT_ONCE = 8;
 
 /** A path that may differ from HEAD. */
@@ -31,20 +30,8 @@ interface Entry {
   readonly unmerged?: boolean;
 }
 
-/** The working tree as edits to HEAD. `head` is HEAD as the caller is resolving it at the same moment. */
-export async function readWorkingTree(blobs: BlobReader, head: Promise<Commit | undefined>): Promise<TreeState> {
-  for (let attempt = 1;; attempt++) {
-    try {
-      return await readOnce(blobs, head);
-    } catch (error) {
-      // Editors, builds and `git checkout` remove files between their being listed and being read.
-      const vanished = error instanceof GitError && /No such file|[Uu]nable to hash|short read/.test(error.message);
-      if (!vanished || attempt === MAX_ATTEMPTS) throw error;
-    }
-  }
-}
-
-async function readOnce(blobs: BlobReader, expected: Promise<Commit | undefined>): Promise<TreeState> {
+/** The working tree as edits to HEAD. `expected` is HEAD as the caller is resolving it at the same moment. */
+export async function readWorkingTree(blobs: BlobReader, expected: Promise<Commit | undefined>): Promise<TreeState> {
   const { repository } = blobs;
   let [{ commit, entries }, untracked, head] = await Promise.all([
     readStatus(repository),
@@ -119,23 +106,45 @@ async function listUntracked(repository: Repository): Promise<{ path: string; mo
 async function hashFiles(blobs: BlobReader, entries: Entry[]): Promise<void> {
   if (entries.length === 0) return;
   const { repository } = blobs;
-  const paths = entries.map((entry) => entry.path);
-  const [ids, prefetched] = await Promise.all([
-    repository.run(["hash-object", "--stdin-paths"], {
-      input: linesOf(paths.map(quotePath)),
-    }),
-    readDiskFiles(repository.contextWith(), commandLinesOf(paths)[0], MAX_PREFETCHED_BYTES),
+  const [first] = commandLinesOf(entries.map((entry) => entry.path));
+  const [prefetched] = await Promise.all([
+    readDiskFiles(repository.contextWith(), first, MAX_PREFETCHED_BYTES),
+    hashObjects(repository, entries),
   ]);
-  textOf(ids).trim().split("\n").forEach((blob, at) => entries[at].blob = blob);
   await Promise.all(entries.map(async (entry) => {
     const lines = prefetched.get(entry.path);
-    if (!lines) return;
-    const content = await blobs.restore(entry.blob!, lines);
+    if (!lines || !entry.blob) return;
+    const content = await blobs.restore(entry.blob, lines);
     // It was edited between the two reads, or git converts it. What we read is what we plan for.
     if (!content) entry.blob = await repository.blobId(lines);
-    blobs.hold(entry.blob!, content ?? lines);
+    blobs.hold(entry.blob, content ?? lines);
   }));
-  blobs.findOnDisk(new Map(entries.map(({ blob, path }) => [blob!, path])));
+  blobs.findOnDisk(new Map(entries.flatMap(({ blob, path }) => blob ? [[blob, path]] : [])));
+}
+
+/** Git stops at a file that it cannot open, and is then started again with the next. */
+async function hashObjects(repository: Repository, entries: Entry[]): Promise<void> {
+  const lines = entries.map((entry) => quotePath(entry.path));
+  for (let done = 0; done < entries.length;) {
+    let ids = "";
+    let failure: GitError | undefined;
+    try {
+      const input = linesOf(lines.slice(done));
+      for await (const piece of repository.stream(["hash-object", "--stdin-paths"], { input })) ids += textOf(piece);
+    } catch (error) {
+      if (!(error instanceof GitError && /could not open|[Uu]nable to (hash|add)|short read/.test(error.message))) {
+        throw error;
+      }
+      failure = error;
+    }
+    for (const blob of ids.split("\n").slice(0, -1)) entries[done++].blob = blob;
+    if (!failure) return;
+    const entry = entries[done++];
+    // Editors and builds remove files at any moment. One that is there but unreadable has changed in an unknown way.
+    if (!/No such file|Not a directory/.test(failure.message)) {
+      entry.blob = await repository.blobId(bytesOf(`\0unreadable\0${entry.path}`));
+    }
+  }
 }
 
 /** Symlinks and submodules, which `git hash-object` would follow or refuse. Each takes a process, and they are few. */
