@@ -1,5 +1,5 @@
 import type { ContractField, ContractKeys, ListedContract } from "../manifest/contract_keys.ts";
-import { canonicalJson } from "../model/digest.ts";
+import { canonicalJson } from "../model/canonical_json.ts";
 import {
   type ChangeDetails,
   type ContractChange,

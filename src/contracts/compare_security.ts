@@ -1,4 +1,4 @@
-import { canonicalJson } from "../model/digest.ts";
+import { canonicalJson } from "../model/canonical_json.ts";
 import type { Comparison, Site } from "./comparison.ts";
 import { type Item, namedMembers } from "./documents/item.ts";
 import type { Contract } from "./documents/load_contract.ts";
@@ -28,7 +28,9 @@ export function compareSecurity(
   const [from, to] = [old, now].map(describe);
   const isKept = (held: Requirement[], asked: Requirement[]) =>
     held.every((own) => asked.some((any) => meets(own, any)));
-  const rule = !isKept(old, now) ? "security-tightened" : !isKept(now, old) ? "security-loosened" : undefined;
+  // Which credentials callers hold is not in the contract, so only those who needed none are sure to break.
+  const tightened = old.some((all) => all.length === 0) ? "security-added" : "security-tightened";
+  const rule = !isKept(old, now) ? tightened : !isKept(now, old) ? "security-loosened" : undefined;
   if (!rule) return;
   const reason = from === to ? `the security scheme of ${to} changed` : `security changed from ${from} to ${to}`;
   comparison.report(site, { rule, reason, at: after, before: from, after: to });

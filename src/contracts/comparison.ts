@@ -16,6 +16,8 @@ export interface Site {
   readonly part: string;
   /** If absent, a change is held to both directions. */
   readonly direction?: Direction;
+  /** Nothing is promised of it, so no change to it breaks. */
+  readonly isUnstable?: boolean;
   /** The nearest thing in the new version. */
   readonly at: Item;
 }
@@ -86,10 +88,10 @@ export class Comparison {
   /** `identity` tells apart differences that share a place and a reason. */
   #add(site: Site, direction: Direction, difference: Difference, identity: string, pointer: string, near: Item): void {
     const { rule, reason, step = "", at = near } = difference;
-    const level = RULES[rule][direction];
+    const level = site.isUnstable ? "info" : RULES[rule][direction];
     let place = this.#places.get(at);
     if (place === undefined) this.#places.set(at, place = JSON.stringify([at.file.path, at.keys]));
-    const key = [site.direction, place, identity, step, reason].join("\n");
+    const key = [site.direction, site.isUnstable, place, identity, step, reason].join("\n");
     let entry = this.#entries.get(key);
     if (!entry) {
       const path = joinWords(site.operation, site.part, pointer + step) || "/";

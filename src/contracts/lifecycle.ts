@@ -12,6 +12,11 @@ function sunsetOf(lookup: Lookup): number | undefined {
     (/^\d{4}-\d\d-\d\d(T.*(Z|[+-]\d\d:\d\d))?$/.test(String(item.value)) ? Date.parse(`${item.value}`) : NaN);
 }
 
+/** Whether the owner has said that it may change at any time. */
+export function isUnstable(lookup: Lookup): boolean {
+  return STABILITY.slice(0, 2).includes(String(lookup("x-stability-level")?.value));
+}
+
 /** Judges the removal of something deprecated, which may go once its `x-sunset` has come. Otherwise `undefined`. */
 export function judgeRetirement(what: string, before: Lookup, now: number): Difference | undefined {
   if (before("deprecated")?.value !== true) return undefined;
@@ -21,7 +26,7 @@ export function judgeRetirement(what: string, before: Lookup, now: number): Diff
 }
 
 /** Compares what is promised about how long something stays. */
-export function compareLifecycles(before: Lookup, after: Lookup): Difference[] {
+export function compareLifecycles(before: Lookup, after: Lookup, time: number): Difference[] {
   const differences: Difference[] = [];
   const report = (rule: Difference["rule"], keyword: string, reason: string) =>
     differences.push({
@@ -40,6 +45,8 @@ export function compareLifecycles(before: Lookup, after: Lookup): Difference[] {
       report("cannot-judge", "x-sunset", "x-sunset changed, and is not a date such as 2030-01-31 in both versions");
     } else if (wasDeprecated && oldSunset !== undefined && (newSunset ?? -Infinity) < oldSunset) {
       report("promise-withdrawn", "x-sunset", newSunset === undefined ? "sunset removed" : "sunset brought forward");
+    } else if (newSunset !== undefined && newSunset < time && !(wasDeprecated && oldSunset !== undefined)) {
+      report("sunset-passed", "x-sunset", `its sunset, ${after("x-sunset")!.value}, has already passed`);
     }
   }
 

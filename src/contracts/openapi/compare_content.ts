@@ -1,3 +1,4 @@
+import { canonicalJson } from "../../model/canonical_json.ts";
 import { type Comparison, type Site, within } from "../comparison.ts";
 import type { Item } from "../documents/item.ts";
 import { pairByKey } from "../pair_up.ts";
@@ -31,15 +32,22 @@ export function compareContent(
     const [was, is] = [comparison.references.before.follow(pair[0]), comparison.references.after.follow(pair[1])];
     const here = within(site, old.size > 1 ? pair[0].name : "", is);
     const isText = /xml|^text\/|form/i.test(pair[1].name) && !/json/i.test(pair[1].name);
-    comparison.compareSchemas(here, was.get("schema"), is.get("schema"), isText);
+    const [oldSchema, newSchema] = [was.get("schema"), is.get("schema")];
+    // Whatever a text holds, it is a string, so a receiver that asks for no more takes all that it did.
+    const loose = site.direction === "request" ? newSchema : oldSchema;
+    const isAnyText = isText && !/form/i.test(pair[1].name) && canonicalJson(loose?.value) === '{"type":"string"}';
+    if (oldSchema && !newSchema) comparison.report(here, { rule: "schema-removed", reason: "schema removed" });
+    else if (!isAnyText || oldSchema?.text("type") !== "object" && newSchema?.text("type") !== "object") {
+      comparison.compareSchemas(here, oldSchema, newSchema, isText);
+    }
     comparison.compareUnjudged(here, "encoding", was.get("encoding"), is.get("encoding"));
   }
 }
 
-/** Case, spacing, the order of parameters and the usual character set make no difference. */
+/** Case, spacing, the order of parameters, a weight and the usual character set make no difference. */
 export function normaliseMediaType(name: string): string {
   const [type, ...parameters] = name.toLowerCase().replace(/[\s"]/g, "").split(";");
-  return [type, ...parameters.filter((parameter) => parameter !== "charset=utf-8").sort()].join(";");
+  return [type, ...parameters.filter((parameter) => !/^(charset=utf-8$|q=)/.test(parameter)).sort()].join(";");
 }
 
 /** Whether all that is of the media type `narrow` is also of `wide`. */

@@ -3,7 +3,7 @@ import { compareServers } from "../compare_servers.ts";
 import { type Comparison, opposite, type Site, within } from "../comparison.ts";
 import { type Item, namedMembers } from "../documents/item.ts";
 import type { Contract } from "../documents/load_contract.ts";
-import { compareLifecycles, judgeRetirement } from "../lifecycle.ts";
+import { compareLifecycles, isUnstable, judgeRetirement } from "../lifecycle.ts";
 import { pairByKey } from "../pair_up.ts";
 import { compareContent } from "./compare_content.ts";
 import { compareParameters, headersOf, parametersOf } from "./compare_parameters.ts";
@@ -20,7 +20,13 @@ export function compareOpenApi(comparison: Comparison): void {
   for (const { pairs, removed, added, at } of pending) {
     for (const { label, item, direction, template } of removed) {
       const retirement = judgeRetirement("operation", (key) => item.get(key), comparison.now);
-      const site = { operation: label, part: "", direction, at: at.get(template) ?? at };
+      const site = {
+        operation: label,
+        part: "",
+        direction,
+        at: at.get(template) ?? at,
+        isUnstable: isUnstable((key) => item.get(key)),
+      };
       const difference = retirement ?? { rule: "operation-removed", reason: "operation removed" };
       comparison.report(site, { ...difference, reason: `${difference.reason}: ${label}`, before: label });
     }
@@ -49,8 +55,8 @@ function siteOf({ label, direction, item }: Operation): Site {
 
 function compareOperations(comparison: Comparison, old: Operation, now: Operation): void {
   const { before, after } = comparison;
-  const site = siteOf(now);
-  for (const difference of compareLifecycles((key) => old.item.get(key), (key) => now.item.get(key))) {
+  const site = { ...siteOf(now), isUnstable: isUnstable((key) => old.item.get(key)) };
+  for (const difference of compareLifecycles((key) => old.item.get(key), (key) => now.item.get(key), comparison.now)) {
     comparison.report(site, difference);
   }
   compareParameters(comparison, site, parametersOf(old, before.references), parametersOf(now, after.references));

@@ -1,9 +1,10 @@
-import { canonicalJson } from "../../model/digest.ts";
+import { canonicalJson } from "../../model/canonical_json.ts";
 import { type Comparison, type Site, within } from "../comparison.ts";
 import type { Item } from "../documents/item.ts";
 import type { References } from "../documents/references.ts";
 import { compareLifecycles, judgeRetirement } from "../lifecycle.ts";
 import { pairByKey } from "../pair_up.ts";
+import { isProse } from "../schema/keywords.ts";
 import { variablesOf } from "../templates.ts";
 import { compareContent } from "./compare_content.ts";
 import type { Operation } from "./operations.ts";
@@ -14,6 +15,8 @@ interface Parameter {
   readonly location: string;
   readonly item: Item;
   readonly isRequired: boolean;
+  /** In place of its own, for one that is a property of an exploded object. */
+  readonly schema?: Item;
 }
 
 /** OpenAPI ignores parameters with these names, since other fields describe them. */
@@ -31,10 +34,31 @@ export function parametersOf(operation: Operation, references: References): Map<
       if (location === "header" && IGNORED_HEADERS.includes(name.toLowerCase())) continue;
       const position = location === "path" ? variables.indexOf(name) : -1;
       const key = position >= 0 ? `#${position}` : `${location} ${location === "header" ? name.toLowerCase() : name}`;
-      parameters.set(key, { name, location, item, isRequired: location === "path" || item.flag("required") === true });
+      const parameter = { name, location, item, isRequired: location === "path" || item.flag("required") === true };
+      const spread = spreadOut(parameter, references);
+      if (!spread) parameters.set(key, parameter);
+      for (const one of spread ?? []) parameters.set(`${location} ${one.name}`, one);
     }
   }
   return parameters;
+}
+
+/** The properties of an exploded object are each a parameter on the wire. */
+function spreadOut(parameter: Parameter, references: References): Parameter[] | undefined {
+  const schema = references.follow(parameter.item.get("schema"));
+  const properties = schema?.get("properties");
+  if (!properties || parameter.location !== "query" || serializationOf(parameter, true) !== "exploded form") {
+    return undefined;
+  }
+  if (!schema!.members().every(({ name }) => isProse(name) || ["type", "properties", "required"].includes(name))) {
+    return undefined;
+  }
+  const required = new Set(parameter.isRequired ? schema!.get("required")?.elements().map(({ value }) => value) : []);
+  // An optional object that needs some properties is more than its parts.
+  if (schema!.get("required") && !parameter.isRequired) return undefined;
+  return properties.members().map((property) => (
+    { ...parameter, name: property.name, schema: property, isRequired: required.has(property.name) }
+  ));
 }
 
 export function headersOf(response: Item, references: References): Map<string, Parameter> {
@@ -54,7 +78,11 @@ export function compareParameters(
   before: ReadonlyMap<string, Parameter>,
   after: ReadonlyMap<string, Parameter>,
 ): void {
-  const { pairs, removed, added } = pairByKey(before, after);
+  const { pairs, ...unpaired } = pairByKey(before, after);
+  // The path decides whether it has a variable, whether or not a parameter describes that.
+  const [removed, added] = [unpaired.removed, unpaired.added].map((list) =>
+    list.filter(({ location }) => location !== "path")
+  );
   const siteOf = (parameter: Parameter, at?: Item) => within(holder, `${nounOf(parameter)} ${parameter.name}`, at);
   for (const parameter of added) {
     const reason = `${needOf(parameter)} ${nounOf(parameter)} added`;
@@ -85,7 +113,7 @@ function compareParameter(comparison: Comparison, site: Site, old: Parameter, no
     const reason = `${nounOf(now)} made ${needOf(now)}`;
     comparison.report(site, { rule: `made-${needOf(now)}`, reason, at: now.item.get("required") });
   }
-  for (const difference of compareLifecycles((key) => old.item.get(key), (key) => now.item.get(key))) {
+  for (const difference of compareLifecycles((key) => old.item.get(key), (key) => now.item.get(key), comparison.now)) {
     comparison.report(site, difference);
   }
   for (const key of ["allowEmptyValue", "allowReserved"]) {
@@ -97,8 +125,8 @@ function compareParameter(comparison: Comparison, site: Site, old: Parameter, no
 
   const [oldContent, newContent] = [old, now].map(({ item }) => item.get("content"));
   if (oldContent && newContent) return compareContent(comparison, site, oldContent, newContent);
-  const [oldSchema, newSchema] = [old, now].map(({ item }) =>
-    item.get("schema") ?? item.get("content")?.members()[0]?.get("schema")
+  const [oldSchema, newSchema] = [old, now].map(({ item, schema }) =>
+    schema ?? item.get("schema") ?? item.get("content")?.members()[0]?.get("schema")
   );
   const { schemas } = comparison.pairs;
   const [was, is] = [schemas.before.of(oldSchema ? [oldSchema] : []), schemas.after.of(newSchema ? [newSchema] : [])];
@@ -113,17 +141,20 @@ function compareParameter(comparison: Comparison, site: Site, old: Parameter, no
   }
 
   // One value is written as a list of one is, so a parameter may come to take a list.
-  const listed = site.direction === "request" && !isCompound && is.common.types.size === 1 && is.common.first("items");
+  const listed = site.direction === "request" && !isCompound && !is.common.allows("string") &&
+    is.common.allows("array") && is.common.first("items");
   const takesOne = is.common.all("minItems").every((item) => Number(item.value) <= 1);
-  comparison.compareSchemas(site, oldSchema, listed && takesOne ? listed : newSchema, true);
+
+  const single = listed && takesOne ? listed : undefined;
+  comparison.compareSchemas(site, oldSchema, single ?? newSchema, true);
 
   // Callers that leave a parameter out get its default, so that is part of what they asked for.
   const [oldDefault, newDefault] = [was, is].map((schema) => schema.common.first("default"));
   const [before, after] = [oldDefault, newDefault].map((item) => item ? canonicalJson(item.value) : "none");
-  if (before !== after && !old.isRequired && !now.isRequired) {
+  if (before !== after && (old.isRequired === now.isRequired)) {
     const values = { at: newDefault, before: oldDefault?.value, after: newDefault?.value };
     comparison.report(site, {
-      rule: "parameter-default-changed",
+      rule: now.isRequired ? "keyword-without-effect" : "parameter-default-changed",
       reason: `default changed from ${before} to ${after}`,
       ...values,
     });

@@ -4,7 +4,7 @@ import { compareArrays } from "./compare_arrays.ts";
 import { compareBounds } from "./compare_bounds.ts";
 import { compareConstraints, compareEnums } from "./compare_constraints.ts";
 import { compareObjects } from "./compare_objects.ts";
-import type { Kind } from "./keywords.ts";
+import { ALL_TYPES, type Kind } from "./keywords.ts";
 import type { Schemas } from "./schemas.ts";
 import { Shape } from "./shape.ts";
 
@@ -28,6 +28,12 @@ export function compareBranches(
   const { pairs, removed, added } = pairByLikeness(shapes.before, shapes.after, likeness);
   for (const [old, now] of pairs) compareShapes(old, now, kind, scope);
 
+  /** Generated code has a type for each branch, even for two that are alike. */
+  const duplicatesIn = (all: readonly Shape[], side: Side) => {
+    if (after.length >= before.length) return 0;
+    const typed = all.filter((shape) => shape.types.size < ALL_TYPES.size);
+    return typed.length - new Set(typed.map((shape) => likeness.fingerprint(shape, side, DEEPEST))).size;
+  };
   /** Those that the other version allows neither by a branch that is the same nor by one that allows anything. */
   const uncovered = (unpaired: readonly Shape[], side: Side, other: Side) => {
     if (unpaired.length === 0 || shapes[other].some((shape) => allowsAny(shape, kind))) return [];
@@ -36,6 +42,10 @@ export function compareBranches(
   };
   for (const shape of uncovered(removed, "before", "after")) {
     scope.report({ rule: "branch-removed", reason: `${describe(shape)} removed`, at: after[0].branch?.item.parent });
+  }
+  if (duplicatesIn(before, "before") > duplicatesIn(after, "after")) {
+    const at = after[0].branch?.item.parent;
+    scope.report({ rule: "composition-changed", reason: "a branch that repeats another was removed", at });
   }
   for (const shape of uncovered(added, "after", "before")) {
     const rule = shape.branch?.isOneOf === false ? "any-of-branch-added" : "one-of-branch-added";

@@ -1,4 +1,4 @@
-import { canonicalJson } from "../../model/digest.ts";
+import { canonicalJson } from "../../model/canonical_json.ts";
 import { listValues } from "../contract_change.ts";
 import type { SchemaScope } from "../difference.ts";
 import type { Item } from "../documents/item.ts";
@@ -14,7 +14,7 @@ export function compareEnums(before: Shape, after: Shape, kind: Kind, scope: Sch
     const values = { at, before: old && [...old.values()], after: now && [...now.values()] };
     const report = (rule: RuleId, reason: string) => scope.report({ rule, reason, ...values });
     if (!old) report("constraint-added", `now limited to ${listValues(values.after!)}`);
-    else if (!now) report("constraint-removed", `no longer limited to ${listValues(values.before!)}`);
+    else if (!now) report("enum-dropped", `no longer limited to ${listValues(values.before!)}`);
     else {
       const { pairs, removed, added } = pairByKey(old, now);
       if (pairs.length === 0) report("enum-replaced", `${listValues(removed)} replaced by ${listValues(added)}`);
@@ -54,6 +54,7 @@ interface ValueKeyword {
   isWithin?(narrow: unknown, wide: unknown): boolean;
   /** For a value that gave way to one neither wider nor narrower. */
   readonly replaced: RuleId;
+  readonly removed?: RuleId;
 }
 
 const VALUE_KEYWORDS: Record<string, ValueKeyword> = {
@@ -64,7 +65,11 @@ const VALUE_KEYWORDS: Record<string, ValueKeyword> = {
       NESTED_FORMATS.some((list) => list.includes(`${narrow}`) && list.indexOf(`${narrow}`) < list.indexOf(`${wide}`)),
     replaced: "constraint-replaced",
   },
-  pattern: { isVacuous: (value) => /^(\^?\.\*\$?)?$/.test(`${value}`), replaced: "cannot-judge" },
+  pattern: {
+    isVacuous: (value) => /^(\^?\.\*\$?)?$/.test(`${value}`),
+    replaced: "cannot-judge",
+    removed: "pattern-removed",
+  },
   multipleOf: {
     isVacuous: (value, shape) => value === 1 && !shape.types.has("number"),
     // Rounding makes 0.3 a multiple of 0.1, as its writer means.
@@ -99,7 +104,7 @@ export function compareConstraints(before: Shape, after: Shape, kind: Kind, scop
 }
 
 function compareValues(before: Shape, after: Shape, keyword: string, scope: SchemaScope): void {
-  const { isVacuous, isWithin, replaced } = VALUE_KEYWORDS[keyword];
+  const { isVacuous, isWithin, replaced, removed = "constraint-removed" } = VALUE_KEYWORDS[keyword];
   const [old, now] = [before, after].map((shape) =>
     shape.all(keyword).map((item) => item.value).filter((value) => !isVacuous?.(value, shape))
   );
@@ -110,7 +115,7 @@ function compareValues(before: Shape, after: Shape, keyword: string, scope: Sche
   if (!isNarrowed && !isWidened) return;
   const [from, to] = [old, now].map(listValues);
   scope.report({
-    rule: isNarrowed ? isWidened ? replaced : "constraint-added" : "constraint-removed",
+    rule: isNarrowed ? isWidened ? replaced : "constraint-added" : removed,
     reason: `${keyword} ${from && to ? `changed from ${from} to ${to}` : to ? `${to} added` : `${from} removed`}`,
     at: after.first(keyword) ?? after.at,
     before: old[0],

@@ -1,9 +1,11 @@
-import { canonicalJson } from "../../model/digest.ts";
+import { canonicalJson } from "../../model/canonical_json.ts";
+import { listValues } from "../contract_change.ts";
 import type { SchemaScope } from "../difference.ts";
 import { sameContent } from "../documents/same_content.ts";
 import { compareLifecycles } from "../lifecycle.ts";
 import { compareBranches } from "./compare_branches.ts";
 import { compareDiscriminators } from "./compare_discriminators.ts";
+import { compareWording } from "./compare_wording.ts";
 import { ALL_TYPES, KINDS } from "./keywords.ts";
 import type { Schema } from "./schemas.ts";
 
@@ -19,7 +21,10 @@ export function compareSchemas(before: Schema, after: Schema, scope: SchemaScope
   }
   compareDiscriminators(before, after, scope);
   compareOpaque(before, after, scope);
-  compareLifecycles((key) => before.common.first(key), (key) => after.common.first(key)).forEach(scope.report);
+  compareWording(before, after, scope);
+  compareLifecycles((key) => before.common.first(key), (key) => after.common.first(key), scope.now).forEach(
+    scope.report,
+  );
 
   const [old, now] = [before, after].map((schema) => schema.common.first("default"));
   if (!scope.usage.under && canonicalJson(old?.value ?? null) !== canonicalJson(now?.value ?? null)) {
@@ -45,27 +50,32 @@ export function describeTypes(types: ReadonlySet<string>): string {
   return names.sort((a, b) => Number(a === "null") - Number(b === "null")).join(" or ") || "nothing";
 }
 
+const COMPOUND = new Set(["object", "array"]);
+
 function compareTypes(before: Schema, after: Schema, scope: SchemaScope): void {
   const [old, now] = [before, after].map(typesOf);
-  const covers = (schema: Schema, types: ReadonlySet<string>) => (type: string) =>
-    types.has(type) || scope.usage.isText === true && ["integer", "number", "boolean"].includes(type) &&
+  // Written as text, a number or a flag is also a string, so a plain string in place of another type takes all that it did.
+  const covers = (schema: Schema, own: ReadonlySet<string>, other: ReadonlySet<string>) =>
+    other.isSubsetOf(own) ||
+    scope.usage.isText === true && other.isDisjointFrom(COMPOUND) && (own.has("null") || !other.has("null")) &&
       schema.shapes.some((shape) => shape.allows("string") && !shape.values && !shape.constraintsOn("string").length);
-  const isNarrowed = ![...old].every(covers(after, now));
-  const isWidened = ![...now].every(covers(before, old));
-  const [wasNullable, isNullable] = [before, after].map((schema) => schema.common.is("nullable"));
-  if (isNarrowed || isWidened) {
-    const verb = isNarrowed ? isWidened ? "changed" : "narrowed" : "widened";
-    const [from, to] = [old, now].map(describeTypes);
-    const onlyNull = old.symmetricDifference(now).size === 1 && old.has("null") !== now.has("null");
-    const at = after.common.first(onlyNull && isNullable ? "nullable" : "type");
-    scope.report({ rule: `type-${verb}`, reason: `type ${verb} from ${from} to ${to}`, at, before: from, after: to });
-  } else if (wasNullable !== isNullable && !now.has("null")) {
-    // Code generators do let null through, so it is worth a word where that would break.
-    if (isNullable !== (scope.usage.direction === "response")) return;
+  const isNarrowed = !covers(after, now, old);
+  const isWidened = !covers(before, old, now);
+  const [from, to] = [old, now].map(describeTypes);
+  if (!isNarrowed && !isWidened) {
+    if (from === to) return;
+    const reason = `type changed from ${from} to ${to}, which are written alike`;
+    return scope.report({ rule: "type-respelled", reason, at: after.common.first("type"), before: from, after: to });
+  }
+  const verb = isNarrowed ? isWidened ? "changed" : "narrowed" : "widened";
+  const at = (old.has("null") !== now.has("null") ? after.common.first("nullable") : undefined) ??
+    after.common.first("type");
+  scope.report({ rule: `type-${verb}`, reason: `type ${verb} from ${from} to ${to}`, at, before: from, after: to });
+  if (!isNarrowed && !old.isSubsetOf(now) && before.common.values) {
     scope.report({
-      rule: "nullable-without-effect",
-      reason: `nullable ${isNullable ? "added" : "removed"}, though null is allowed neither before nor after`,
-      at: after.common.first("nullable"),
+      rule: "enum-dropped",
+      reason: `no longer limited to ${listValues([...before.common.values.values()])}`,
+      at,
     });
   }
 }

@@ -1,4 +1,4 @@
-import { canonicalJson } from "../../model/digest.ts";
+import { canonicalJson } from "../../model/canonical_json.ts";
 import { remember } from "../../model/collections.ts";
 import { hashText } from "../../model/hash.ts";
 import type { Item } from "../documents/item.ts";

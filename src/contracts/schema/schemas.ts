@@ -12,6 +12,8 @@ export interface Schema {
   /** What holds whichever branch is taken. */
   readonly common: Shape;
   readonly at: Item | undefined;
+  /** The schemas that `allOf` joins in it, if there are several. */
+  readonly members: readonly Item[];
 }
 
 /** Schemas that all hold, with `$ref` and `allOf` taken apart. */
@@ -47,8 +49,9 @@ export class Schemas {
     return remember(this.#schemas, [...all.parts, ...all.unions].map(idOf).sort().join(), () => {
       const common = new Shape(all.parts, this.#isOpenApi30);
       const shapes = all.unions.length === 0 ? [common] : this.#distribute(all);
+      const members = all.parts.length > 1 ? all.parts : [];
       if (!shapes) common.opaque.set("oneOf", all.unions);
-      return { id: this.#schemas.size, shapes: shapes ?? [common], common, at: all.parts[0] ?? all.unions[0] };
+      return { id: this.#schemas.size, shapes: shapes ?? [common], common, at: all.parts[0] ?? all.unions[0], members };
     });
   }
 

@@ -1,4 +1,4 @@
-import { canonicalJson } from "../../model/digest.ts";
+import { canonicalJson } from "../../model/canonical_json.ts";
 import { append } from "../../model/collections.ts";
 import { isMapping, type Item } from "../documents/item.ts";
 import { REFERENCE_KEYS } from "../documents/references.ts";
