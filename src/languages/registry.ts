@@ -1,9 +1,13 @@
 import { extensionOf } from "../model/paths.ts";
+import { go } from "./go/go.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python/python.ts";
+import { rust } from "./rust/rust.ts";
 
 export const LANGUAGES: readonly Language[] = [
   python,
+  go,
+  rust,
 ];
 
 export interface Dialect {

@@ -1,0 +1,49 @@
+import { parse } from "smol-toml";
+
+/** A TOML table, in which nothing can be trusted to have the right type. */
+export type Table = Readonly<Record<string, unknown>>;
+
+export const DEPENDENCY_TABLES = /^(dev[-_]|build[-_])?dependencies$/;
+
+export function parseManifest(text: string): Table | undefined {
+  try {
+    return parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function tableOf(value: unknown): Table {
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? value as Table : {};
+}
+
+export function tablesOf(value: unknown): Table[] {
+  return Array.isArray(value) ? value.map(tableOf) : [];
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+export function textsOf(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((entry) => typeof entry === "string") : [];
+}
+
+export interface DependencyEntry {
+  /** The table that holds it, such as `dev-dependencies`. */
+  readonly table: string;
+  readonly platform: string;
+  readonly name: string;
+  readonly details: Table;
+}
+
+/** The dependencies of a package, for every platform, or those of a `[workspace]` table. */
+export function dependenciesIn(manifest: Table): DependencyEntry[] {
+  return [["", manifest] as const, ...Object.entries(tableOf(manifest.target))].flatMap(([platform, tables]) =>
+    Object.entries(tableOf(tables)).filter(([table]) => DEPENDENCY_TABLES.test(table)).flatMap(([table, entries]) =>
+      Object.entries(tableOf(entries)).map(([name, value]) => {
+        return { table, platform, name, details: typeof value === "string" ? { version: value } : tableOf(value) };
+      })
+    )
+  );
+}
