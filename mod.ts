@@ -6,7 +6,132 @@
  * @module
  */
 
+import type * as Library from "./src/library.ts";
+
+// The command line loads only what its command needs, so the library is loaded only for those who import it.
+const library = (import.meta.main ? {} : await import("./src/library.ts")) as typeof Library;
+
 export { UserError } from "./src/model/user_error.ts";
+export type { WorkspaceOptions } from "./src/adapters/open_workspace.ts";
+export type { Cache, IndexPorts, ObjectReader, Parser, Progress } from "./src/app/ports.ts";
+export type { PlanContext } from "./src/app/test_plan.ts";
+export type { TestPlanOptions } from "./src/app/test_plan_options.ts";
+export type { Validation } from "./src/app/validate_manifest.ts";
+export type { WatchOptions } from "./src/app/watch_plans.ts";
+export type { ChangeOptions, Workspace } from "./src/app/workspace.ts";
+export type { NexusOptions } from "./src/app/nexus.ts";
+export type { NexusReport } from "./src/contracts/nexus_report.ts";
+export type { ManifestFault } from "./src/manifest/faults.ts";
+export type { DeclaredTarget, Link, Manifest, Suite, TestObservation, TestPolicy } from "./src/manifest/manifest.ts";
+export type { ManifestFile } from "./src/manifest/parse_manifest.ts";
+export type { ChangedUnit, Impact, PathFinding, Reached, Step } from "./src/model/impact.ts";
+export type * from "./src/model/plan.ts";
+export type { Command, Runner } from "./src/model/runner.ts";
+export type { PlanEvidence } from "./src/plan/plan_evidence.ts";
+export type { Analysis } from "./src/plan/plan_input.ts";
+export type { PlanRequest } from "./src/plan/plan_tests.ts";
+export type { PlanFormat } from "./src/reports/render_plan.ts";
+
+/** Opens the checkout that holds a folder. Its cache, parser and clock can be replaced. Call `close()` at the end. */
+export const openWorkspace: typeof Library.openWorkspace = library.openWorkspace;
+
+/**
+ * Plans the tests for a change in a checkout. It takes the options of `impactweave test-plan`.
+ *
+ * @example A change to a file selects the tests that reach it
+ * ```ts
+ * import { deepStrictEqual } from "node:assert";
+ * import { execSync } from "node:child_process";
+ * import { openWorkspace, testPlan } from "@impactweave/cli";
+ *
+ * const repo = Deno.makeTempDirSync();
+ * execSync("git init --quiet", { cwd: repo });
+ * Deno.writeTextFileSync(`${repo}/tax.py`, "def rate(): return 0.2");
+ * Deno.writeTextFileSync(`${repo}/test_tax.py`, "import tax\ndef test_rate(): assert tax.rate()");
+ * Deno.writeTextFileSync(`${repo}/test_login.py`, "def test_login(): assert True");
+ *
+ * const workspace = await openWorkspace({ repo });
+ * const plan = await testPlan({ workspace }, { changed: ["tax.py"] });
+ * workspace.close();
+ * Deno.removeSync(repo, { recursive: true });
+ *
+ * deepStrictEqual([plan.selected_tests, plan.skipped_tests], [["test_tax.py"], ["test_login.py"]]);
+ * ```
+ */
+export const testPlan: typeof Library.testPlan = library.testPlan;
+
+/** Why one test is selected, or is not, by the plan that `testPlan` gives with the same options. */
+export const why: typeof Library.why = library.why;
+
+/** Gives a plan now, and another whenever the working tree changes. */
+export const watchPlans: typeof Library.watchPlans = library.watchPlans;
+
+/** The code graph of a workspace. Hand one to each `testPlan` call, and it stays warm between them. */
+export const CodeIndex: typeof Library.CodeIndex = library.CodeIndex;
+export type CodeIndex = Library.CodeIndex;
+
+/**
+ * The planner alone. It takes plain values, and touches no file, process or clock.
+ *
+ * @example A path that nothing justifies selects everything
+ * ```ts
+ * import { deepStrictEqual } from "node:assert";
+ * import { parseManifest, planTests } from "@impactweave/cli";
+ *
+ * const { manifest } = parseManifest(`
+ * tests:
+ *   - { id: api, command: [pytest], paths: [api/**] }
+ *   - { id: web, command: [npm, test], paths: [web/**] }
+ * `);
+ * const subset = await planTests({ manifest, changedPaths: ["api/cart.py"], now: Date.now() });
+ * deepStrictEqual([subset.verdict, subset.selected_tests], ["safe_subset", ["api"]]);
+ *
+ * const all = await planTests({ manifest, changedPaths: ["Makefile"], now: Date.now() });
+ * deepStrictEqual([all.verdict, all.selected_tests], ["full_suite", ["api", "web"]]);
+ * ```
+ */
+export const planTests: typeof Library.planTests = library.planTests;
+
+/**
+ * Reads a manifest's YAML or JSON, and fills in its defaults.
+ *
+ * @example A fault names its line and the nearest valid key
+ * ```ts
+ * import { throws } from "node:assert";
+ * import { parseManifest } from "@impactweave/cli";
+ *
+ * throws(() => parseManifest("test_policy:\n  max_slected: 5"), /impactweave.yaml:2: .* "max_selected"/);
+ * ```
+ */
+export const parseManifest: typeof Library.parseManifest = library.parseManifest;
+
+/** Checks a manifest, and then its globs against a checkout's files. */
+export const validateManifest: typeof Library.validateManifest = library.validateManifest;
+
+/** The `UserError` for a manifest that cannot be used. Its `faults` each have a file, line, key and message. */
+export const ManifestError: typeof Library.ManifestError = library.ManifestError;
+export type ManifestError = Library.ManifestError;
+
+/**
+ * Writes a plan in one of the formats of `impactweave test-plan`.
+ *
+ * @example
+ * ```ts
+ * import { match } from "node:assert";
+ * import { parseManifest, planTests, renderPlan } from "@impactweave/cli";
+ *
+ * const { manifest } = parseManifest("tests: [{ id: lint, command: [ruff, check], always: true }]");
+ * const plan = await planTests({ manifest, changedPaths: [], now: 0 });
+ * match(renderPlan(plan, "shell"), /ruff check/);
+ * ```
+ */
+export const renderPlan: typeof Library.renderPlan = library.renderPlan;
+
+/** Finds the consumers that a change to contracts can break. It takes the options of `impactweave nexus`. */
+export const nexus: typeof Library.nexus = library.nexus;
+
+/** Writes what `nexus` found in one of its formats. */
+export const renderNexus: typeof Library.renderNexus = library.renderNexus;
 
 if (import.meta.main) {
   // It is not awaited: a plug-in imports this module, and would wait for ever on one that is still evaluating.

@@ -1,3 +1,5 @@
+import { parseNow } from "../model/time.ts";
+import { UserError } from "../model/user_error.ts";
 import type { ChangeOptions } from "./workspace.ts";
 
 /** What to plan. The command line, the library and the tools all take these. */
@@ -24,4 +26,25 @@ export interface TestPlanOptions extends ChangeOptions {
   /** Files of durations, and of coverage. */
   readonly timings?: readonly string[];
   readonly coverage?: readonly string[];
+  /** The commit that `coverage` was measured on. Default: the base. */
+  readonly coverageCommit?: string;
+}
+
+/** Refuses what is wrong whatever the repository holds, so that `onError` never hides a mistyped option. */
+export function checkTestPlanOptions(options: TestPlanOptions): void {
+  const { now, full, first, split, part, partSeconds } = options;
+  if (now !== undefined) parseNow(now);
+  if (full?.trim() === "") {
+    throw new UserError("Cannot run the full suite without a reason", { hint: "Write it like --full nightly" });
+  }
+  for (const [name, value] of Object.entries({ first, split, part })) {
+    if (value === undefined || (Number.isInteger(value) && value >= 1)) continue;
+    throw new UserError(`Cannot use ${value} for --${name}: it is not a whole number from 1`);
+  }
+  if (partSeconds !== undefined && !(partSeconds > 0)) {
+    throw new UserError(`Cannot use ${partSeconds} for --part-seconds: it is not a positive number`);
+  }
+  if (part !== undefined && split === undefined && partSeconds === undefined) {
+    throw new UserError("Cannot keep one --part of a plan that is not split", { hint: "Add --split N" });
+  }
 }

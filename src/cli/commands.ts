@@ -39,5 +39,9 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
       },
     ],
   },
+  {
+    title: "Evidence",
+    entries: async () => (await import("./commands/evidence_commands.ts")).EVIDENCE_COMMANDS,
+  },
   ...TOOL_GROUPS,
 ];

@@ -1,8 +1,8 @@
 /** The longest path that file systems take. It also bounds the cost of compiling a glob. */
 const MAX_GLOB_LENGTH = 4096;
 
-/** Each star multiplies the time that a failing match can take. */
-const MAX_STARS = 12;
+/** Each star in one name, and each `**`, multiplies the time that a failing match can take. */
+const MAX_STARS = 6;
 
 const CLOSERS: Readonly<Record<string, string>> = { "[": "]", "{": "}" };
 
@@ -26,7 +26,8 @@ export function globFault(glob: string): string | undefined {
   if (/^!?[A-Za-z]:\//.test(normal) || /(^!?|\/)\.\.(\/|$)/.test(normal)) {
     return `${quoted} leaves the repository: write it from the root`;
   }
-  if ((normal.match(/\*+/g)?.length ?? 0) > MAX_STARS) return `${quoted} has more than ${MAX_STARS} wildcards`;
+  const stars = [normal.split("**"), ...normal.split("/").map((segment) => segment.split(/\*+/))];
+  if (stars.some((pieces) => pieces.length > MAX_STARS + 1)) return `${quoted} has more than ${MAX_STARS} wildcards`;
   if (/\*{3}|[^/{,!]\*\*|\*\*[^/},]/.test(normal)) {
     const repaired = normal.replace(/\*{3,}/g, "**").replace(/([^/{,!])\*\*/g, "$1*/**").replace(
       /\*\*(?=[^/},])/g,
@@ -41,5 +42,8 @@ export function globFault(glob: string): string | undefined {
     else return `${quoted} has a } that nothing opens`;
   }
   const open = unclosed.at(-1);
-  return open && `${quoted} has a ${open} that no ${CLOSERS[open]} closes`;
+  if (open === undefined) return undefined;
+  const at = normal.lastIndexOf(open);
+  const repaired = normal.slice(0, at) + normal.slice(at).replace(/\/|$/, `${CLOSERS[open]}$&`);
+  return `${quoted} has a ${open} that no ${CLOSERS[open]} closes (did you mean ${JSON.stringify(repaired)}?)`;
 }

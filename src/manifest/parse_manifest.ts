@@ -63,7 +63,10 @@ function referenceProblems(manifest: Manifest): Problem[] {
   // With discovery on, an observation may name a test file, which only a repository can confirm.
   if (discoversTests(manifest)) return [];
   const ids = new Set(manifest.tests?.map((target) => target.id));
-  const problems: Problem[] = [];
+  const problems: Problem[] = Object.entries(manifest.suites).filter(([, suite]) => !suite.command).map(([name]) => ({
+    path: ["suites", name],
+    message: "with discovery off it would have no tests: give it a `command`, or set test_policy.discover to true",
+  }));
   manifest.test_observations.forEach(({ test_id }, index) => {
     if (ids.has(test_id)) return;
     const nearest = problems.length < SUGGESTED_IDS ? ` ${suggestion(test_id, [...ids], "id")}` : "";

@@ -32,8 +32,8 @@ function command(placeholderFault: (argument: string, index: number, argv: strin
       argv.forEach((argument, index) => {
         const message = argument.includes("\0")
           ? "an argument cannot hold a NUL byte"
-          : index === 0 && argument.trim() === ""
-          ? "the program's name is empty"
+          : index === 0 && /^(-|\s*$)/.test(argument)
+          ? `${JSON.stringify(argument)} cannot be the name of a program`
           : placeholderFault(argument, index, argv);
         if (message !== undefined) context.addIssue({ code: "custom", path: [index], message });
       });

@@ -51,6 +51,7 @@ function hintFor({ mark, reason }: YAMLException, source: string): string {
   const line = source.split("\n")[mark?.line ?? -1] ?? "";
   if (/^ *\t/.test(line)) return "Indent with spaces: YAML allows no tab there";
   if (/[\s[,]\*(\*|\.|\/)/.test(line)) return 'Quote a glob that starts with a star: "**/*.md"';
+  if (/\[.*[\w/.*][{[]/.test(line)) return 'Quote a glob that holds brackets: "src/*.{js,ts}"';
   if (reason.includes("duplicate")) return "Keep one of the two keys";
   return reason.includes("expand") || reason.includes("maxDepth") || reason === TOO_DEEP
     ? "Write it with less nesting and fewer aliases"

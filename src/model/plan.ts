@@ -1,4 +1,4 @@
-import type { ChangedUnit, Step } from "./impact.ts";
+import type { ChangedUnit, PathFinding, Step } from "./impact.ts";
 import type { Command } from "./runner.ts";
 
 /** `partial` comes only of asking for the first few tests. */
@@ -16,6 +16,8 @@ export interface Plan {
   readonly suite?: string;
   readonly changed_paths: readonly string[];
   readonly changed_units: readonly ChangedUnit[];
+  /** What the code graph took each changed file for, unless it is source code or unknown. */
+  readonly path_findings: readonly (PathFinding & { readonly path: string })[];
   readonly ignored_paths: readonly string[];
   /** Changed paths that make tests run whole by the manifest's word, the manifest's own path among them. */
   readonly tracked_paths: readonly string[];
@@ -59,6 +61,8 @@ export interface Decision {
   readonly selected: boolean;
   readonly reason: string;
   readonly matched_paths: readonly string[];
+  /** Set when `matched_paths` has only the first, as in a plan that would list over a million in all. */
+  readonly matched_paths_cut?: true;
   /** Runs this target, from `cwd`. */
   readonly command: readonly string[];
   readonly cwd: string;

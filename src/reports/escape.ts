@@ -51,5 +51,7 @@ function longestTickRun(text: string): number {
 
 /** One word of a POSIX shell. */
 export function shellWord(word: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) && !/^\w+\+?=/.test(word)
+    ? word
+    : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,0 +1,13 @@
+import { openWorkspace } from "../adapters/open_workspace.ts";
+import type { Workspace } from "../app/workspace.ts";
+import type { Arguments } from "./parse_arguments.ts";
+
+/** Runs `use` on the checkout that `--repo` names, else the current one, and closes it. */
+export async function withWorkspace<T>(args: Arguments, use: (workspace: Workspace) => Promise<T>): Promise<T> {
+  const workspace = await openWorkspace({ repo: args.text("repo") });
+  try {
+    return await use(workspace);
+  } finally {
+    workspace.close();
+  }
+}
