@@ -14,7 +14,7 @@ export interface TestCatalogue {
   factsOf(paths: readonly string[]): Promise<ReadonlyMap<string, Facts>>;
 }
 
-export type NamedCase = Pick<TestCase, "name" | "classname" | "suite" | "file">;
+export type NamedCase = Pick<TestCase, "name" | "classname" | "suite" | "group" | "file">;
 
 export interface Location {
   /** One file; none if the case is unknown; several if it may be in any of them, or stands for them all. */
@@ -23,42 +23,74 @@ export interface Location {
   readonly idInFile?: string;
 }
 
-/** Where each case is. No two runners agree on which attribute says so, and some say it nowhere. */
-export async function locateCases(
-  cases: readonly NamedCase[],
-  catalogue: TestCatalogue,
-  origin: Origin,
-): Promise<Location[]> {
-  const byPath = new PathMatcher(catalogue.files);
-  const byModule = new PathMatcher(catalogue.files, (path) => path.slice(0, path.length - extensionOf(path).length));
-  const modules = new Map<string, string>();
-  const moduleOf = (test: NamedCase) => {
+/** Finds where cases are. No two runners agree on which attribute says so, and some say it nowhere. */
+export class CaseLocator {
+  readonly byPath: PathMatcher;
+  readonly #catalogue: TestCatalogue;
+  readonly #byModule: PathMatcher;
+  readonly #goPackages: ReadonlyMap<string | undefined, readonly string[]>;
+  readonly #names = new TestNames();
+  /** Python's ids can be told from the report alone, and its cases never lack their module. */
+  readonly #unread: Set<string>;
+
+  constructor(catalogue: TestCatalogue) {
+    const { files } = catalogue;
+    this.#catalogue = catalogue;
+    this.byPath = new PathMatcher(files);
+    this.#byModule = new PathMatcher(files, (path) => path.slice(0, path.length - extensionOf(path).length));
+    this.#goPackages = Map.groupBy(files.filter((path) => path.endsWith(".go")), folderOf);
+    this.#unread = new Set(files.filter((path) => !isPython(path)));
+  }
+
+  /** The cases of one report. */
+  async locate(cases: readonly NamedCase[], origin: Origin): Promise<Location[]> {
+    const modules = new Map<string, string>();
     // pytest reports a file that fails to load as a case with the module for its name.
-    const dotted = test.classname || test.name;
-    return remember(modules, dotted, () => moduleIn(dotted, byModule));
-  };
-  const paths = byPath.match(cases.flatMap(pathsIn), origin);
-  const modulePaths = byModule.match(cases.map(moduleOf), origin);
-  const goPackages = Map.groupBy(catalogue.files.filter((path) => path.endsWith(".go")), folderOf);
+    const moduleOf = ({ classname, name }: NamedCase) =>
+      remember(modules, classname || name, () => moduleIn(classname || name, this.#byModule));
+    const paths = this.byPath.match(cases.flatMap(pathsIn), origin);
+    const modulePaths = this.#byModule.match(cases.map(moduleOf), origin);
 
-  const narrowed = cases.map((test): readonly string[] | undefined => {
-    const goPackage = goPackages.get(pathOfGoImport(test.classname || test.suite, catalogue.goModules) ?? "\0");
-    const found = [goPackage, ...pathsIn(test).map((name) => paths.get(name)), modulePaths.get(moduleOf(test))];
-    // A case that names a file which is not ours must not be taken for a namesake.
-    return found.find((files) => files?.length) ?? (pathsIn(test).length > 0 ? [] : undefined);
-  });
+    const candidates = cases.map((test): readonly string[] | undefined => {
+      const goPackage = this.#goPackages.get(pathOfGoImport(test.classname || test.suite, this.#catalogue.goModules));
+      const named = pathsIn(test).map((name) => paths.get(name));
+      // A case that names a file which is not ours must not be taken for a namesake.
+      return [goPackage, ...named, modulePaths.get(moduleOf(test))].find((files) => files?.length) ?? named[0];
+    });
+    await this.#read(candidates.includes(undefined) ? [...this.#unread] : [...new Set(candidates)].flatMap((f) => f!));
 
-  // Python's ids can be told from the report alone, and its cases never lack their module.
-  const isPython = (path: string) => path.endsWith(".py");
-  const wanted = narrowed.includes(undefined)
-    ? catalogue.files
-    : [...new Set([...new Set(narrowed)].flatMap((f) => f!))];
-  const names = new TestNames(await catalogue.factsOf(wanted.filter((path) => !isPython(path))));
-  return cases.map((test, at) => {
-    const files = narrowed[at];
-    if (files?.length && files.every(isPython)) return { files, idInFile: pythonId(test, moduleOf(test)) };
-    return names.find(test, files) ?? { files: files ?? [], idInFile: plainId(test) };
+    const locations = cases.map((test, at): Location => {
+      const files = candidates[at];
+      if (files?.length && files.every(isPython)) return { files, idInFile: pythonId(test, moduleOf(test)) };
+      return this.#names.find(test, files) ?? { files: files ?? [], idInFile: plainId(test) };
+    });
+    return settleByNeighbours(cases, locations);
+  }
+
+  async #read(paths: readonly string[]): Promise<void> {
+    const unread = paths.filter((path) => this.#unread.delete(path));
+    for (const [path, facts] of await this.#catalogue.factsOf(unread)) this.#names.add(path, facts);
+  }
+}
+
+/** jest-junit names no file, but writes a suite for each. So a computed or common title is where its neighbours are. */
+function settleByNeighbours(cases: readonly NamedCase[], locations: readonly Location[]): Location[] {
+  const known = new Map<number | undefined, Set<string>>();
+  locations.forEach(({ files }, at) => {
+    if (files.length === 1) remember(known, cases[at].group, () => new Set()).add(files[0]);
   });
+  return locations.map((location, at) => {
+    const { name, classname, file, group } = cases[at];
+    const neighbours = known.get(group);
+    const isTitle = classname === name && file === undefined;
+    return isTitle && location.files.length !== 1 && neighbours?.size === 1
+      ? { ...location, files: [...neighbours] }
+      : location;
+  });
+}
+
+function isPython(path: string): boolean {
+  return path.endsWith(".py");
 }
 
 /** For people. */

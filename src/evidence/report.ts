@@ -15,6 +15,8 @@ export interface TestCase {
   readonly classname: string;
   /** The name of the nearest suite. */
   readonly suite: string;
+  /** Equal for the cases of one `testsuite` element. */
+  readonly group?: number;
   /** Its own `file`, or a suite's. */
   readonly file?: string;
   /** A `flaky` test failed, and passed when it was run again. */

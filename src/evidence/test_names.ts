@@ -11,25 +11,23 @@ interface NamedTest {
 
 /** Finds a case by the names of the tests and classes in the source, for reports that name no file. */
 export class TestNames {
-  /** Each list is also under its keys prefixed by the file, so that a common name costs nothing in a known file. */
+  /** By each spelling, alone and after the file's path, so that a common name costs nothing in a known file. */
   readonly #tests = new Map<string, NamedTest[]>();
   readonly #holders = new Map<string, string[]>();
 
-  constructor(facts: ReadonlyMap<string, Facts>) {
-    for (const [file, { units }] of facts) {
-      const holders = new Set<string>();
-      for (const { name, kind, test, parent } of units) {
-        if (kind === "class") holders.add(keyOf(name));
-        if (test === undefined) continue;
-        const holder = parent === undefined ? "" : units[parent].name;
-        const named = { file, id: test, words: new Set(wordsOf(`${file} ${test}`)) };
-        for (const key of new Set([test, holder + name].map(keyOf))) append(this.#tests, key, named);
-        for (const key of new Set([test, holder + name, name].map(keyOf))) {
-          append(this.#tests, `${file}\n${key}`, named);
-        }
+  add(file: string, { units }: Facts): void {
+    const holders = new Set<string>();
+    for (const { name, kind, test, parent } of units) {
+      if (kind === "class") holders.add(keyOf(name));
+      if (test === undefined) continue;
+      const holder = parent === undefined ? "" : units[parent].name;
+      const named = { file, id: test, words: new Set(wordsOf(`${file} ${test}`)) };
+      for (const key of new Set([test, holder + name].map(keyOf))) append(this.#tests, key, named);
+      for (const key of new Set([test, holder + name, name].map(keyOf))) {
+        append(this.#tests, `${file}\n${key}`, named);
       }
-      for (const holder of holders) append(this.#holders, holder, file);
     }
+    for (const holder of holders) append(this.#holders, holder, file);
   }
 
   /** `among` are the files that the case is already known to be in one of. */
@@ -52,7 +50,8 @@ export class TestNames {
 function spellingsOf({ name, classname, suite }: NamedCase, holder: string, fileIsKnown: boolean): string[] {
   // Parameters follow in brackets, and a subtest after a slash.
   const bare = name.replace(/\s*[([].*| with data set .*|(?<=^\w+)\/.*/s, "");
-  const qualified = [classname + name, name, suite + name, holder + bare];
+  const isElsewhere = !fileIsKnown && /^\w+(\.\w+)+$/.test(classname) && !name.includes(classname);
+  const qualified = [classname + name, holder + bare, ...isElsewhere ? [] : [name, suite + name]];
   const tails = bare.split("::").map((_, at, segments) => segments.slice(at).join("::"));
   return [...qualified, ...fileIsKnown || tails.length > 1 ? [...tails, bare.split(".").at(-1)!] : []];
 }

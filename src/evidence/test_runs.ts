@@ -9,6 +9,8 @@ export interface TestRun {
   readonly id: string;
   /** As in `Location`. */
   readonly files: readonly string[];
+  /** What the report itself calls it, as people copy it into a list. */
+  readonly aliases: readonly string[];
   outcome: Exclude<TestCase["outcome"], "skipped">;
   seconds?: number;
 }
@@ -23,11 +25,15 @@ export function testRuns(cases: readonly TestCase[], locations: readonly Locatio
     if (outcome === "skipped") return;
     const { files, idInFile } = locations[at];
     const id = files.length === 1 ? testIdOf(files[0], idInFile) : describeCase(test);
-    const run = remember(runs, id, (): TestRun => ({ id, files, outcome }));
+    const run = remember(runs, id, (): TestRun => ({ id, files, aliases: aliasesOf(test), outcome }));
     if (SEVERITY.indexOf(outcome) > SEVERITY.indexOf(run.outcome)) run.outcome = outcome;
     // A Go test's time already includes its subtests'.
     const isSubtest = files[0]?.endsWith(".go") && test.name.includes("/");
     if (seconds !== undefined && !isSubtest) run.seconds = (run.seconds ?? 0) + seconds;
   });
   return [...runs.values()];
+}
+
+function aliasesOf({ classname, name }: TestCase): string[] {
+  return classname === name ? [name.trim()] : [".", "::", "#"].map((mark) => classname + mark + name);
 }

@@ -12,6 +12,8 @@ export interface TestResult {
   readonly durationMs?: number;
   /** Milliseconds since 1970. */
   readonly recordedAt: number;
+  /** The imported report that it came from. */
+  readonly report?: number;
 }
 
 /** A test's latest runs. */
@@ -25,10 +27,10 @@ export interface RecentResults {
 
 export function addResults(database: DatabaseSync, results: Iterable<TestResult>): void {
   const insert = database.prepare(
-    "INSERT INTO results (test_id, file, passed, duration_ms, recorded_at) VALUES (?, ?, ?, ?, ?)",
+    "INSERT INTO results (test_id, file, passed, duration_ms, recorded_at, report) VALUES (?, ?, ?, ?, ?, ?)",
   );
-  for (const { testId, file, passed, durationMs, recordedAt } of results) {
-    insert.run(testId, file, Number(passed), durationMs ?? null, recordedAt);
+  for (const { testId, file, passed, durationMs, recordedAt, report } of results) {
+    insert.run(testId, file, Number(passed), durationMs ?? null, recordedAt, report ?? null);
   }
 }
 

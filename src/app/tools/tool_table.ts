@@ -1,5 +1,6 @@
 import { choiceHint } from "../../model/nearest.ts";
 import { CODE_TOOLS } from "./table/code_tools.ts";
+import { EVIDENCE_TOOLS } from "./table/evidence_tools.ts";
 import { HISTORY_TOOLS } from "./table/history_tools.ts";
 import { INDEX_TOOLS } from "./table/index_tools.ts";
 import { LOCK_TOOLS } from "./table/lock_tools.ts";
@@ -10,6 +11,7 @@ import type { Tool } from "./tool.ts";
 /** Every tool. The command line, MCP, HTTP and validation are all made from this. */
 export const TOOLS: readonly Tool[] = [
   ...PLAN_TOOLS,
+  ...EVIDENCE_TOOLS,
   ...CODE_TOOLS,
   ...HISTORY_TOOLS,
   ...INDEX_TOOLS,

@@ -23,7 +23,8 @@ const STATUSES = new Map<string | undefined, Outcome>([["notrun", "skipped"], ["
 
 export function junitReader(): ElementReader {
   const cases: TestCase[] = [];
-  const suites: { name: string; file?: string }[] = [];
+  const suites: { name: string; file?: string; group: number }[] = [];
+  let groups = 0;
   const settle = (outcome: Outcome) => {
     const last = cases.at(-1)!;
     if (last.outcome !== "failed") cases[cases.length - 1] = { ...last, outcome };
@@ -35,12 +36,13 @@ export function junitReader(): ElementReader {
       const ownFile = attributes.file || attributes.filepath;
       const file = ownFile ? detached(ownFile) : suite?.file;
       const outcome = OUTCOMES.get(element);
-      if (element === "testsuite") suites.push({ name, file });
+      if (element === "testsuite") suites.push({ name, file, group: groups++ });
       else if (element === "testcase") {
         cases.push({
           name,
           classname: detached(attributes.classname ?? ""),
           suite: suite?.name ?? "",
+          group: suite?.group,
           file,
           outcome: STATUSES.get(attributes.status) ?? "passed",
           seconds: secondsIn(attributes.time ?? ""),

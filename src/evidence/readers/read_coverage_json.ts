@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { coverageOf, type CoverageReport, type FileCoverage, ReportFault, traceOf } from "../report.ts";
+import { parseJson } from "./parse_json.ts";
 
 const Lines = z.array(z.int());
 
@@ -33,14 +34,4 @@ export function readCoverageJson(text: string): CoverageReport {
     }
   }
   return { kind: "coverage", format: "coverage.py", files };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // The parser's own message quotes the text.
-    const line = /\(line (\d+)/.exec((error as Error).message)?.[1];
-    throw new ReportFault(`it is cut short, or is not valid JSON${line ? ` at line ${line}` : ""}`);
-  }
 }

@@ -1,0 +1,34 @@
+import type { ChangedUnit, Impact } from "../model/impact.ts";
+import { functionsOf, headerOf, runsWhenCalled } from "./function_map.ts";
+import type { Measurement, Source } from "./measurement.ts";
+
+/** What lies between one snapshot and the head. */
+export interface Difference {
+  readonly impact: Impact;
+  /** The functions that changed, for each file in which nothing else did. */
+  readonly bodyEdits: ReadonlyMap<string, readonly string[]>;
+  /** The targets that coverage links to it. */
+  readonly covered: ReadonlyMap<string, unknown>;
+}
+
+/** Whether only a call can show these changes: they leave alone all that loading the file, or compiling, can see. */
+export function areBodyEdits(units: readonly ChangedUnit[], before: Source, after: Source): boolean {
+  const [was, is] = [before, after].map((source) => Map.groupBy(functionsOf(source), ({ name }) => name));
+  const outsideOf = (name: string, functions: typeof was, source: Source) =>
+    JSON.stringify(functions.get(name)?.map(({ unit }) => [unit.signature, headerOf(unit, source)]));
+  return !before.facts?.broken && !after.facts?.broken &&
+    units.every(({ name, kind, change }) =>
+      runsWhenCalled({ kind }) && change === "edited" && was.has(name) &&
+      outsideOf(name, was, before) === outsideOf(name, is, after)
+    );
+}
+
+/** Whether a test's own measurements show that nothing in this difference can matter to it. */
+export function isUntouched(test: string, measurements: readonly Measurement[], difference: Difference): boolean {
+  const { impact, bodyEdits, covered } = difference;
+  if (covered.has(test) || impact.paths.has(test)) return false;
+  return (impact.reached.get(test)?.paths ?? []).every((path) => {
+    const names = bodyEdits.get(path);
+    return names?.length && measurements.every(({ files }) => names.every((name) => files.get(path)?.traced.has(name)));
+  });
+}
