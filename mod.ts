@@ -19,6 +19,13 @@ export type { TestPlanOptions } from "./src/app/test_plan_options.ts";
 export type { Validation } from "./src/app/validate_manifest.ts";
 export type { WatchOptions } from "./src/app/watch_plans.ts";
 export type { ChangeOptions, Workspace } from "./src/app/workspace.ts";
+export type { AuditOptions } from "./src/app/evidence/audit_reports.ts";
+export type { RecordOptions } from "./src/app/evidence/record_reports.ts";
+export type { ReplayContext, ReplayOptions } from "./src/app/evidence/replay_commits.ts";
+export type { EvidenceContext } from "./src/app/evidence/snapshot_sources.ts";
+export type { Audit } from "./src/evidence/audit_plan.ts";
+export type { Recorded } from "./src/evidence/recorded.ts";
+export type { Replay } from "./src/evidence/summarise_replay.ts";
 export type { NexusOptions } from "./src/app/nexus.ts";
 export type { NexusReport } from "./src/contracts/nexus_report.ts";
 export type { ManifestFault } from "./src/manifest/faults.ts";
@@ -126,6 +133,15 @@ export type ManifestError = Library.ManifestError;
  * ```
  */
 export const renderPlan: typeof Library.renderPlan = library.renderPlan;
+
+/** Plans each recent commit against its parent, as `impactweave replay` does. */
+export const replayCommits: typeof Library.replayCommits = library.replayCommits;
+
+/** Imports test results and coverage for later plans, as `impactweave record` does. */
+export const recordReports: typeof Library.recordReports = library.recordReports;
+
+/** Checks a saved plan against a run of every test, as `impactweave audit` does. */
+export const auditReports: typeof Library.auditReports = library.auditReports;
 
 /** Finds the consumers that a change to contracts can break. It takes the options of `impactweave nexus`. */
 export const nexus: typeof Library.nexus = library.nexus;

@@ -2,6 +2,9 @@
 
 export { openWorkspace } from "./adapters/open_workspace.ts";
 export { CodeIndex } from "./app/code_index.ts";
+export { auditReports } from "./app/evidence/audit_reports.ts";
+export { recordReports } from "./app/evidence/record_reports.ts";
+export { replayCommits } from "./app/evidence/replay_commits.ts";
 export { nexus } from "./app/nexus.ts";
 export { testPlan } from "./app/test_plan.ts";
 export { validateManifest } from "./app/validate_manifest.ts";

@@ -1,9 +1,10 @@
 import { qualifiedNames } from "../graph/link/file_scope.ts";
 import { remember, sortedUnique } from "../model/collections.ts";
-import type { Facts, Unit } from "../model/facts.ts";
+import type { Facts } from "../model/facts.ts";
 import type { ChangedUnit, Impact, Reached, Step } from "../model/impact.ts";
 import { runsWhenCalled } from "./function_map.ts";
 import { ANYWHERE, type Measurement } from "./measurement.ts";
+import { namesIn } from "./names_in.ts";
 
 export interface CoveredChange {
   readonly paths: readonly string[];
@@ -58,11 +59,4 @@ function witnessesOf(changed: ChangedUnit, facts: Facts | undefined): { name: st
   if (readers.size === 0) return [{ name: ANYWHERE, line: changed.line }];
   const qualified = qualifiedNames(facts);
   return [...readers].map((at) => ({ name: qualified[at], line: units[at].line }));
-}
-
-/** Every name that a unit refers to, with that of its class. */
-export function namesIn(unit: Unit, units: readonly Unit[]): string[] {
-  const chains = [unit.uses, unit.mentions, unit.members, unit.own].flatMap((list) => list ?? []);
-  const holder = unit.parent === undefined ? [] : [units[unit.parent].name];
-  return [...holder, ...chains.flatMap((chain) => chain.replaceAll("()", "").split("."))];
 }

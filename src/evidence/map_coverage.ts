@@ -2,6 +2,7 @@ import { remember } from "../model/collections.ts";
 import { FunctionMap } from "./function_map.ts";
 import { ANYWHERE, type MeasuredFile, type Source } from "./measurement.ts";
 import type { FileCoverage } from "./report.ts";
+import { functionsRunOnce, type TracedFile } from "./runs_once.ts";
 
 /** Whose lines a trace holds. */
 export interface TraceOwner {
@@ -22,21 +23,34 @@ export function mapCoverage(
   covered: ReadonlyMap<string, CoveredFile>,
   owners: ReadonlyMap<string, TraceOwner>,
 ): Map<string, MeasuredFile> {
-  return new Map([...covered].map(([path, { source, coverage }]) => {
-    const map = new FunctionMap(source);
+  const files = [...covered].map(([path, file]) => ({ path, ...file, ...traceFile(file) }));
+  const tests = new Set(owners.values().flatMap(({ tests }) => tests));
+  // A process that ran one test file shared nothing with another.
+  const runOnce = functionsRunOnce(tests.size > 1 ? files : []);
+  return new Map(files.map((file) => {
+    const traced = watchedFunctions(file.map, file.coverage).difference(new Set(runOnce.get(file)));
     const ran = new Map<string, Set<string>>();
-    const traced = watchedFunctions(map, coverage);
-    for (const [name, trace] of coverage.flatMap(({ traces }) => [...traces])) {
-      const { tests, isShared } = owners.get(name)!;
-      const { called } = map.read(trace);
-      if (trace.lines.length > 0) called.add(ANYWHERE);
-      for (const unit of called) {
-        for (const test of tests) remember(ran, unit, () => new Set()).add(test);
-        if (isShared) traced.delete(unit);
-      }
+    for (const [name, traces] of file.calledIn) {
+      const callers = [...traces].map((trace) => owners.get(trace)!);
+      ran.set(name, new Set(callers.flatMap(({ tests }) => tests)));
+      if (callers.some(({ isShared }) => isShared)) traced.delete(name);
     }
-    return [path, { blob: source.blob, ran, traced }];
+    return [file.path, { blob: file.source.blob, ran, traced }];
   }));
+}
+
+function traceFile({ source, coverage }: CoveredFile): TracedFile {
+  const map = new FunctionMap(source);
+  const loadedIn = new Set<string>();
+  const calledIn = new Map<string, Set<string>>();
+  for (const [name, trace] of coverage.flatMap(({ traces }) => [...traces])) {
+    const { called, loaded } = map.read(trace);
+    if (trace.lines.length > 0) called.add(ANYWHERE);
+    for (const unit of called) remember(calledIn, unit, () => new Set()).add(name);
+    // All that ran outside a test is shared anyway.
+    if (loaded && name !== "") loadedIn.add(name);
+  }
+  return { source, map, loadedIn, calledIn };
 }
 
 /** The functions that cannot have run without the report showing it. */

@@ -47,9 +47,8 @@ type SavedPlan = z.infer<typeof SavedPlan>;
 export async function auditReports(
   context: EvidenceContext,
   options: AuditOptions,
-  warn: (message: string) => void,
 ): Promise<Audit> {
-  const { workspace } = context;
+  const { workspace, warn = () => {} } = context;
   const plan = await readPlan(context, options);
   const rules = await rulesOf(await loadManifest(workspace, options.manifest));
   if (plan.suite === undefined) checkSuiteName(rules.manifest, options.suite);

@@ -25,8 +25,8 @@ export interface RecordOptions {
   readonly commit?: string;
   /** The test file or declared target whose coverage a report without test names is. */
   readonly test?: string;
-  /** Milliseconds since 1970. */
-  readonly now: number;
+  /** Milliseconds since 1970. The default is the workspace's clock. */
+  readonly now?: number;
 }
 
 /** A report that is ready to be stored. */
@@ -54,13 +54,14 @@ export async function recordReports(context: EvidenceContext, options: RecordOpt
   const owner = options.test === undefined ? undefined : ownerNamed(options.test, workspace, tests, declared, locator);
   const measurer = new Measurer(sources, locator, declared);
 
+  const { now = workspace.now() } = options;
   const imports: Import[] = [];
   for (const file of options.files) {
     const { report, ...named } = await readNamedReport(workspace, file);
     imports.push(
       report.kind === "results"
-        ? await resultsImport({ ...named, report }, locator, options.now)
-        : await coverageImport({ ...named, report }, measurer, owner, options.now),
+        ? await resultsImport({ ...named, report }, locator, now)
+        : await coverageImport({ ...named, report }, measurer, owner, now),
     );
   }
   const reports = new Records(workspace.store).write((database) =>

@@ -16,8 +16,7 @@ import { type EvidenceContext, SnapshotSources } from "./snapshot_sources.ts";
 
 export interface ReplayContext extends EvidenceContext {
   /** Told how many commits are done. */
-  progress(done: number, total: number): void;
-  warn(message: string): void;
+  readonly progress?: (done: number, total: number) => void;
 }
 
 export interface ReplayOptions {
@@ -28,8 +27,8 @@ export interface ReplayOptions {
   readonly manifest?: string;
   /** Files of durations, as a plan takes them. */
   readonly timings?: readonly string[];
-  /** Milliseconds since 1970. */
-  readonly now: number;
+  /** Milliseconds since 1970. The default is the workspace's clock. */
+  readonly now?: number;
 }
 
 /** Plans each recent first-parent commit against its parent, under today's manifest. */
@@ -52,13 +51,13 @@ export async function replayCommits(
   let lacksBlobs = false;
   // Oldest first: each head is the next base, so the index moves on by one commit's difference.
   for (const { commit, parent, subject } of history.toReversed()) {
-    progress(commits.length, history.length);
+    progress?.(commits.length, history.length);
     const change = await workspace.changeBetween(parent, commit);
     const { plan } = await planChange(
       { workspace, index, evidence },
       loaded,
       { kind: "known", change, baseCommit: parent, label: commit, notes: [] },
-      { suite: options.suite, now: new Date(options.now).toISOString() },
+      { suite: options.suite, now: new Date(options.now ?? workspace.now()).toISOString() },
     );
     commits.push(replayedCommit(commit, subject, plan));
     plan.unknown_paths.forEach((path) => unknown.add(path));
@@ -93,7 +92,7 @@ async function durations(
   timings: readonly string[],
   manifest: PlannerManifest,
 ): Promise<Map<string, number>> {
-  const { workspace, warn } = context;
+  const { workspace, warn = () => {} } = context;
   const recorded = secondsOf(new Records(workspace.store).readOrWarn(latestByFile, warn) ?? []);
   if (timings.length === 0) return recorded;
   const sources = await SnapshotSources.open(context, (await workspace.resolve(newest)).snapshot);

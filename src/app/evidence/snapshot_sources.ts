@@ -11,6 +11,8 @@ import type { Workspace } from "../workspace.ts";
 export interface EvidenceContext {
   readonly workspace: Workspace;
   readonly index: CodeIndex;
+  /** Told of trouble that does not stop the answer, such as records that cannot be read. */
+  readonly warn?: (message: string) => void;
 }
 
 /** The files of one snapshot, for matching reports against. */

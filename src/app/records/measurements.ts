@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { MeasuredFile, Measurement } from "../../evidence/measurement.ts";
 import { remember } from "../../model/collections.ts";
-import { canonicalJson } from "../../model/digest.ts";
+import { canonicalJson } from "../../model/canonical_json.ts";
 import type { FileVersion, Snapshot } from "../../model/snapshot.ts";
 
 /** A `MeasuredFile` as JSON. Tests are given by their `position`. */

@@ -6,7 +6,7 @@ import type { Handler, ToolContext } from "../tool.ts";
 import { warmIndex } from "../warm_index.ts";
 
 function evidenceContext(context: ToolContext): EvidenceContext {
-  return { workspace: context.checkout.workspace, index: warmIndex(context) };
+  return { workspace: context.checkout.workspace, index: warmIndex(context), warn: context.warn };
 }
 
 export const replayTool: Handler<ReplayOptions> = async (args, context) => {
@@ -15,7 +15,6 @@ export const replayTool: Handler<ReplayOptions> = async (args, context) => {
     // The bar counts commits, so the index must not draw its own phases over it.
     ...evidenceContext({ ...context, progress() {} }),
     progress: (done, total) => context.progress("history", done, total),
-    warn: context.warn,
   }, { ...args, now: context.now });
 };
 
@@ -26,5 +25,5 @@ export const recordTool: Handler<RecordOptions> = async (args, context) => {
 
 export const auditTool: Handler<AuditOptions & { known_flaky?: string }> = async (args, context) => {
   const { auditReports } = await import("../../evidence/audit_reports.ts");
-  return auditReports(evidenceContext(context), { ...args, knownFlaky: args.known_flaky }, context.warn);
+  return auditReports(evidenceContext(context), { ...args, knownFlaky: args.known_flaky });
 };
