@@ -151,6 +151,19 @@ class GoFile {
       ...bases.length > 0 && { bases },
       ...this.#referencesOf(spec).toReferences(),
     });
+    // A method that is declared on an alias belongs to the type behind it.
+    if (label === "alias" && type.type === "type_identifier" && !PREDECLARED.has(type.text)) {
+      const { name, line } = this.#units.at(-1)!;
+      const place = { owner: type.text, line, endLine: line };
+      this.#units.push({
+        name: `(with ${name})`,
+        kind: "variable",
+        label: "generated",
+        hash: 1,
+        uses: [name],
+        ...place,
+      });
+    }
   }
 
   /** A constant with no value repeats the last one, and `iota` makes its position part of its value. */

@@ -77,6 +77,7 @@ export function* fileEdges(
     for (const { target, owner, forTests } of modules) {
       const from = forTests ? testing(target) : linking(target);
       for (const name of linked) yield { from, to: { path, name } };
+      for (const { member } of tree.declared(path, "attaches")) yield { from, to: { member } };
       if (tree.isOpaque(path)) yield { from, to: { whole: path } };
       if (target.kind === "lib" && !forTests) yield { from: usingAll(owner), to: { whole: path } };
       if (!tests.has(path)) continue;

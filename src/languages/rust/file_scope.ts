@@ -20,6 +20,8 @@ export class FileScope {
   readonly invoked = new Set<string>();
   /** Constants whose names could be taken for variables. */
   readonly constants = new Set<string>();
+  /** The structs, enums and unions that the file defines. */
+  readonly types = new Set<string>();
 
   constructor() {
     this.bind("crate", "crate", "", 1);
@@ -38,7 +40,7 @@ export class FileScope {
 
   /** Even a private glob reaches other files, through their `use super::*`. */
   open(specifier: string, line: number): void {
-    Object.assign(this.#import(specifier, line), { star: "both", unhidden: true });
+    this.#import(specifier, line).star = "both";
   }
 
   /** The index of an import by which code may use anything in the module. */

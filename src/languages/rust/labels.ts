@@ -24,6 +24,11 @@ export function macroSignal(name: string): string {
   return `rust:macro:${name}`;
 }
 
+/** Raised by `Type::name`, which may mean an item that a trait gives the type. */
+export function associatedSignal(name: string): string {
+  return `rust:associated:${name}`;
+}
+
 export function binarySignal(name: string): string {
   return `rust:bin:${name}`;
 }
@@ -88,6 +93,8 @@ export type Declared =
   | { readonly kind: "quotes"; readonly free: readonly Chain[] }
   | { readonly kind: "procedural"; readonly name: string }
   | { readonly kind: "linked" }
+  /** A member of a type from another file, for its crate to use. If the type is an outside one, nothing else will. */
+  | { readonly kind: "attaches"; readonly member: string }
   | { readonly kind: "parsed" };
 
 export type DeclaredOf<Kind> = Declared & { readonly kind: Kind };

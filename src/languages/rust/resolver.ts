@@ -44,6 +44,7 @@ export class Resolver {
 
   /** A module that a macro declares has no binding in its parent. */
   child(file: string, name: string): Target[] {
+    if (this.tree.declared(file, "mod").some(({ path }) => path.at(-1) === name)) return [];
     const files = this.tree.declaredFiles.get(file)?.get(MOD + name) ?? [];
     return files.filter((path) => this.tree.files.has(path)).map((path) => at(path));
   }

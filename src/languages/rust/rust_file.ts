@@ -8,7 +8,17 @@ import { inside, makesTest } from "./attributes.ts";
 import { docExamples, documentationIn } from "./doc_examples.ts";
 import { FileScope } from "./file_scope.ts";
 import { hashOf, isInert, itemsIn, signatureOf } from "./items.ts";
-import { type Declared, DOCTEST, expansionUnit, INCLUDE, LINKED, macroSignal, modUnit, TEST_CASES } from "./labels.ts";
+import {
+  associatedSignal,
+  type Declared,
+  DOCTEST,
+  expansionUnit,
+  INCLUDE,
+  LINKED,
+  macroSignal,
+  modUnit,
+  TEST_CASES,
+} from "./labels.ts";
 import { freeNamesIn, holdsTestAttribute, namesGivenTo, summaryOf } from "./macros.ts";
 import { NameRecorder } from "./name_recorder.ts";
 import { outline, type PlacedItem, type Surroundings, withConditions } from "./outline.ts";
@@ -87,6 +97,7 @@ export class RustFile {
       this.#scope.addModule(name, node.field("body") ? "self" : modUnit([...modules, name]), line);
     } else if (node.type === "macro_definition") this.#scope.macros.add(name);
     else if (node.type === "const_item") this.#scope.constants.add(name);
+    else if (/^(struct|enum|union)_item/.test(node.type)) this.#scope.types.add(name);
   }
 
   #addItem(item: PlacedItem): void {
@@ -118,7 +129,7 @@ export class RustFile {
     // rstest gives each parameter the fixture of its name.
     if (item.attributes.some(({ name }) => name === "rstest" || name === "fixture" || name === "apply")) {
       for (const parameter of node.field("parameters")?.children ?? []) {
-        for (const pattern of parameter.fields("pattern")) names.path([pattern.text.replace(/^_/, "")], true);
+        for (const pattern of parameter.fields("pattern")) names.path([pattern.text.replace(/^_/, "")]);
       }
     }
     const hash = hashOf(item, around.hash, (part) => part.type === "declaration_list" && node.children.includes(part));
@@ -150,6 +161,11 @@ export class RustFile {
       ...!isMacro && !around.forTests && name !== "_" && { signature: signatureOf(item) },
     });
     if (node.type === "trait_item") this.#addMembers(item, unit, { parent: this.#units.length - 1, sealed: true });
+    if (node.type === "type_item") {
+      // An alias is no class of its own: `Alias::new` is looked up in what it stands for.
+      unit.bases = [this.#scope.chainOf(selfTypeOf(node) ?? ["_"], around.modules.length, item.line) ?? "_"];
+      this.#attach(item, name);
+    }
     if (isMacro) {
       this.#declared.push(summaryOf(node));
       unit.provides = [macroSignal(name)];
@@ -179,12 +195,18 @@ export class RustFile {
     const signature = signatureOf(item);
     const unit = this.#addUnit(item, { name, kind: "class", label: "impl", bases, signature, private: true }, selfType);
     this.#addMembers(item, unit, { parent: this.#units.length - 1 }, selfType);
-    const owner = chainOf(neededType(node, this.#scope));
-    if (owner === undefined || isLinked(item)) this.#linked.add(name);
-    else {
-      const link = { name: `impl ${name}`, kind: "variable", label: "impl", owner, implicit: true } as const;
-      this.#units.push({ ...link, line, endLine: line, hash: 1, uses: [name] });
-    }
+    this.#attach(item, name);
+  }
+
+  /** No code names an `impl`, nor the alias that one may be written for. Each comes to life with its type. */
+  #attach(item: PlacedItem, name: string): void {
+    const { node, around, line } = item;
+    const type = isLinked(item) ? undefined : neededType(node, this.#scope);
+    const owner = type && this.#scope.chainOf(type, around.modules.length, line);
+    if (owner === undefined) return void this.#linked.add(name);
+    const member = `(with ${name})`;
+    if (!this.#scope.types.has(owner)) this.#declared.push({ kind: "attaches", member });
+    this.#units.push({ ...STAND_IN, name: member, owner, line, endLine: line, uses: [name] });
   }
 
   #addMembers(holder: PlacedItem, holderUnit: Unit | undefined, fields: Partial<Unit>, selfType?: Path): void {
@@ -204,6 +226,7 @@ export class RustFile {
         name: name ?? expansionUnit(item.node.field("macro")?.text.split("::").at(-1) ?? ""),
         kind: name ? kind : "method",
         ...kind === "type" && { implicit: true },
+        ...name && holderUnit && { listens: [associatedSignal(name)] },
         ...name && !item.around.forTests && { signature: signatureOf(item) },
       }, selfType);
       // `Trait::method(x)` runs an implementation.

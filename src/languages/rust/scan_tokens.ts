@@ -98,7 +98,7 @@ function scanPath(tokens: readonly SyntaxNode[], start: number, names: NameRecor
   if (before === "." && path.length === 1) {
     if (isFreeForm || isCalled || next?.type === "::") names.into.members.add(path[0]);
   } else if (before !== "fn" && before !== "'" && (isFreeForm || next?.type !== ":")) {
-    names.path(path, isCalled);
+    names.path(path);
     if (isFreeForm && path.length === 1 && !names.locals.has(path[0])) names.into.members.add(path[0]);
   }
   return at;
@@ -119,6 +119,6 @@ function scanUse(tokens: readonly SyntaxNode[], at: number, prefix: Path, names:
   const length = tokens[at]?.type === "*" ? 1 : tokens[at]?.type === "as" && tokens[at + 1] ? 2 : 0;
   names.addLocalUse({ path, name: length > 0 ? wordOf(tokens[at + length - 1]) : path.at(-1)! });
   // The import may serve code that the macro's caller writes.
-  if (length !== 1 && path.length > 1) names.path(path, /^[a-z]/.test(path.at(-1)!));
+  if (length !== 1 && path.length > 1) names.path(path);
   return at + length;
 }

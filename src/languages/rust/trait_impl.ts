@@ -10,13 +10,13 @@ export function selfTypeOf(impl: SyntaxNode): Path | undefined {
 }
 
 /**
- * A type without which a trait's `impl` cannot be used: `Cart` for `Display for &Cart` and for `From<Cart> for u32`.
+ * A type without which an alias or a trait's `impl` cannot be used: `Cart` for `Display for &Cart` and for `From<Cart> for u32`.
  * There is none for `impl<T> Pretty for T` or `impl Pretty for str`.
  */
-export function neededType(impl: SyntaxNode, scope: FileScope): Path | undefined {
-  const generics = genericsOf(impl);
+export function neededType(item: SyntaxNode, scope: FileScope): Path | undefined {
+  const generics = genericsOf(item);
   let found: Path | undefined;
-  for (const part of [impl.field("type"), impl.field("trait")!.field("type_arguments")]) {
+  for (const part of [item.field("type"), item.field("trait")?.field("type_arguments")]) {
     part?.walk((node) => {
       if (node.type !== "type_identifier" && node.type !== "scoped_type_identifier") return !found;
       const path = pathOf(node);

@@ -98,7 +98,7 @@ function walkCall(node: SyntaxNode, names: NameRecorder): void {
     walkCode(callee.field("value")!, names);
   } else {
     const path = pathOf(callee, (inner) => walkCode(inner, names));
-    names.path(path, true);
+    names.path(path);
     noteCall(path, args.children[1], names);
   }
   walkCode(args, names);
