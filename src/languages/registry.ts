@@ -1,11 +1,15 @@
 import { extensionOf } from "../model/paths.ts";
 import { go } from "./go/go.ts";
 import type { Language } from "./language.ts";
+import { csharp } from "./csharp/csharp.ts";
+import { jvm } from "./jvm/jvm.ts";
 import { python } from "./python/python.ts";
 import { rust } from "./rust/rust.ts";
 
 export const LANGUAGES: readonly Language[] = [
   python,
+  jvm,
+  csharp,
   go,
   rust,
 ];
