@@ -63,7 +63,7 @@ export interface Project {
 }
 
 export type Target =
-  /** A file of any kind, or a folder that is a module. `name` narrows a `whole` import to one chain inside it. */
+  /** A file of any kind, or a folder that is a module. With `name`, the import means that chain inside it. */
   | { readonly kind: "module"; readonly path: string; readonly name?: Chain }
   /** All the files of one of the project's `groups`. */
   | { readonly kind: "group"; readonly label: string; readonly name?: Chain }
@@ -125,6 +125,11 @@ export interface JudgeContext {
 export interface FileRuling {
   /** One clause: `configures pytest`. */
   readonly reason: string;
-  /** Empty when nothing that matters changed. A `{ package }` is the loading of that dependency. */
-  readonly affects: readonly (Anchor | { readonly package: string })[];
+  /**
+   * Empty when nothing that matters changed. A `{ package }` is the loading of that dependency; with `under`, only by
+   * the tests in that folder and through the files in it.
+   */
+  readonly affects: readonly (Anchor | { readonly package: string; readonly under?: string })[];
+  /** Affected too if nothing in the code names the file, as when only a library reads it. */
+  readonly otherwise?: readonly Anchor[];
 }

@@ -8,6 +8,7 @@ const PATH_LIKE = /^(?!.*:\/\/)(?=.*(?:\/|\.[A-Za-z][\w-]{0,15}$))[^\n\r\t<>|"=;
 export class ReferenceSet {
   readonly uses = new Set<Chain>();
   readonly mentions = new Set<Chain>();
+  readonly calls = new Set<Chain>();
   readonly members = new Set<string>();
   readonly own = new Set<string>();
   readonly subclassesOf = new Set<Chain>();
@@ -26,7 +27,10 @@ export class ReferenceSet {
   /** The non-empty lists, to spread into a unit. */
   toReferences(): References {
     const references: Record<string, unknown[]> = {};
-    for (const chain of this.uses) this.mentions.delete(chain);
+    for (const chain of this.uses) {
+      this.mentions.delete(chain);
+      this.calls.delete(chain);
+    }
     for (const [key, values] of Object.entries(this) as [string, Set<unknown> | unknown[]][]) {
       const list = [...values];
       if (list.length > 0) references[key] = list;

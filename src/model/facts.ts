@@ -56,6 +56,8 @@ export interface Unit extends References {
   /** First and last line, from 1, with decorators and annotations. */
   line: number;
   endLine: number;
+  /** The first line that runs when it is called, where its header runs at load time: a hit above it is no call. */
+  bodyLine?: number;
   /**
    * Everything that decides its behaviour, without comments and layout. For a class: its header and the order of its
    * fields, but not its members' bodies. For the module: its load-time statements and calls in order, without its
@@ -76,6 +78,8 @@ export interface Unit extends References {
   bases?: Chain[];
   /** Its subclasses, and itself, are alive wherever they are loaded: a metaclass or a hook gets hold of them. */
   hooked?: true;
+  /** Calling it or a subclass may give an object of another class, so a fresh instance's class is not certain. */
+  substitutes?: true;
   /** A member that runs without being named whenever its class is alive: a constructor, an operator, a protocol. */
   implicit?: true;
   /** A member that no outside base class can call: it is private, static, or overrides nothing. */
@@ -87,6 +91,12 @@ export interface Unit extends References {
   listens?: string[];
   /** It is used by tests that raise one of these signals, loaded or not: a scanned component, a linker symbol. */
   provides?: string[];
+
+  /**
+   * What runs when it is called, built or looked into, where that is less than all of it: a factory without the
+   * closures that it returns, a constructor without the methods, nothing for a plain table. See `calls`.
+   */
+  eager?: References & { hash: Hash };
 
   /** By parameter position, where a function or constructor puts what it is given. `null` or absent: it may run it. */
   keeps?: (Destination[] | null)[];
@@ -103,6 +113,11 @@ export interface References {
    * signature, a registry that it only writes to.
    */
   mentions?: Chain[];
+  /**
+   * Names that it calls, builds or looks into without using the result. Only their `eager` part is reached, and a class
+   * is not made alive. Unless the chain ends at units that all have one, this is the same as `uses`.
+   */
+  calls?: Chain[];
   /** Members used on a receiver of unknown class. `visit_*` and `*_sql` are computed names, and `*` is any member. */
   members?: string[];
   /**

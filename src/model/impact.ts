@@ -11,6 +11,8 @@ export interface Impact {
   readonly unplannedRunners: readonly string[];
   /** The test files that reach the change. */
   readonly reached: ReadonlyMap<string, Reached>;
+  /** The manual links that the change sets off, by label. */
+  readonly links: ReadonlyMap<string, Reached>;
   /** What each changed path was taken for. */
   readonly paths: ReadonlyMap<string, PathFinding>;
   /** The units that differ, sorted by path and line. */

@@ -12,6 +12,8 @@ export interface Runner {
   readonly tests: readonly string[];
   /** It compiles or type-checks what its tests refer to, so a changed `signature` can break them. */
   readonly checksTypes?: boolean;
+  /** Its test files are also source, so each reaches only its `test` units and not all that it defines. */
+  readonly inlineTests?: boolean;
   /** Whatever else its language needs to write commands. */
   readonly settings?: unknown;
 }

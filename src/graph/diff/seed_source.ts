@@ -1,0 +1,60 @@
+import { dialectOf } from "../../languages/registry.ts";
+import type { ChangedUnit } from "../../model/impact.ts";
+import { extensionOf } from "../../model/paths.ts";
+import type { FileChange } from "../../model/snapshot.ts";
+import type { Comparison } from "../comparison.ts";
+import { FileScope } from "../link/file_scope.ts";
+import { isSource } from "../link/update_ledger.ts";
+import { Kind, NONE } from "../node_table.ts";
+import { diffImports } from "./diff_imports.ts";
+import { diffUnits } from "./diff_units.ts";
+import { isInTestFolder } from "./file_kinds.ts";
+import { fileStep, type Seeds } from "./seeds.ts";
+
+/** Seeds what a change to a source file touches, and lists its changed units. */
+export function seedSource(change: FileChange, comparison: Comparison, seeds: Seeds): ChangedUnit[] {
+  const { path } = change;
+  const { update, sources } = comparison;
+  const [before, after] = [change.before, change.after].map((version) =>
+    isSource(path, version) ? new FileScope(path, sources.factsOf(path, version)) : undefined
+  );
+  const isWhole = !!change.whole || (!!before && !!after && change.before!.mode !== change.after!.mode);
+  const units = diffUnits(before, after, isWhole, seeds);
+  if (update && diffImports(path, update.before, update.after, seeds) && !units.some(({ kind }) => kind === "module")) {
+    units.unshift({ path, name: "", kind: "module", change: !before ? "added" : "edited", line: 1 });
+  }
+  if (!before) seeds.addIn(Kind.Whole, path, "", `may use anything in ${path}, which is new`);
+  if (seeds.list.some(({ node }) => comparison.nodes.kind(node) !== Kind.Types) && comparison.tests.has(path)) {
+    seeds.addIn(Kind.Test, path, "", before ? "was edited" : "is new");
+  }
+  seedSourceAsData(path, comparison, seeds);
+  return units;
+}
+
+/** Source is also data to a test that reads it: a linter's sample, or a check of the code's own text. */
+function seedSourceAsData(path: string, comparison: Comparison, seeds: Seeds): void {
+  const { nodes, tests } = comparison;
+  const reason = `reads ${path}`;
+  seeds.addGlobal(Kind.File, path, reason);
+  const importers = comparison.sourcesOf(nodes.findIn(Kind.Load, path));
+  const isCode = tests.has(path) ||
+    importers.some((node) => nodes.path(node) !== path && nodes.kind(node) !== Kind.GroupLoad);
+  const language = dialectOf(path)?.language;
+  for (const { node, text, kind, isPlaced } of comparison.strings.matching(path)) {
+    const hasExtension = text.endsWith(extensionOf(path));
+    const namesIt = kind === "file" && hasExtension && (text.includes("/") || !isCode);
+    if (!namesIt && (isCode ? kind !== "pattern" || !hasExtension : !isPlaced)) continue;
+    // Folders and patterns in other code, such as a runner's own globs, say where source is and do not read it.
+    for (const holder of comparison.sourcesOf(node)) {
+      const holderPath = nodes.path(holder);
+      const isTestCode = tests.has(holderPath) || isInTestFolder(holderPath);
+      const isForeign = dialectOf(holderPath)?.language !== language && isPlaced;
+      if (
+        holder !== NONE && holderPath !== path &&
+        (namesIt || isTestCode || (!isCode && (isForeign || isInTestFolder(path))))
+      ) {
+        seeds.add(holder, reason, [fileStep(path)]);
+      }
+    }
+  }
+}
