@@ -14,7 +14,8 @@ const extractors = new Map<string, Promise<Extractor>>();
 export async function extractFacts(language: string, dialect: string, content: Uint8Array): Promise<Facts> {
   // Line ends are layout in every language that we read.
   const source = decoder.decode(content).replaceAll("\r\n", "\n");
-  if (content.length > MAX_PARSED_BYTES || source.includes("\0")) return opaqueFacts(source);
+  // Binary data and UTF-16 show a NUL at once. One further on is likely in a string, and the parsers cope with it.
+  if (content.length > MAX_PARSED_BYTES || source.slice(0, 256).includes("\0")) return opaqueFacts(source);
   const extract = await remember(extractors, dialect, () => languageNamed(language).extractor(dialect));
   try {
     return extract(source);

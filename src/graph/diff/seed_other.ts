@@ -32,7 +32,9 @@ export async function seedOther(
 ): Promise<Judgement> {
   const rulings = await rulingsOn(edit, comparison, context);
   if (rulings.length === 0) return seedData(edit.path, comparison, seeds);
-  const isNamed = seedNamers(edit.path, comparison, seeds, false) === "file";
+  // A ruling with a fallback is about data, which code may also read by a pattern or with its folder.
+  const isData = rulings.some(({ otherwise }) => otherwise !== undefined);
+  const isNamed = seedNamers(edit.path, comparison, seeds, isData) === "file";
   for (const { reason, affects, otherwise } of rulings) {
     for (const anchor of [...affects, ...isNamed ? [] : otherwise ?? []]) {
       seedAnchor(anchor, `depends on ${edit.path}, which ${reason}`, comparison, seeds);

@@ -16,3 +16,15 @@ export const TEST_ATTRIBUTE = /^(?:\w*(?:Fact|Theory|Test|TestMethod)|TestCase(?
 /** These run before every test of their assembly or namespace, whichever tests are picked. */
 export const GLOBAL_ATTRIBUTE =
   /^(?:SetUpFixture|Assembly(?:Initialize|Cleanup)|GlobalTest(?:Initialize|Cleanup)|ModuleInitializer)$/;
+
+/** The methods through which the standard library calls a type that has this base. A keyword, like `byte`, is "". */
+export const STANDARD_BASES: ReadonlyMap<string, string> = new Map(Object.entries({
+  "": "",
+  IDisposable: "Dispose",
+  IAsyncDisposable: "DisposeAsync",
+  IEquatable: "Equals",
+  IComparable: "CompareTo",
+  ICloneable: "Clone",
+  IFormattable: "ToString",
+  IEnumerable: "GetEnumerator",
+}));

@@ -1,6 +1,6 @@
-import { type Declaration, identifierOf, INERT_ANNOTATION, segmentsOf } from "../managed/declaration.ts";
+import { type Declaration, identifierOf, INERT_ANNOTATION, segmentsOf, splitBases } from "../managed/declaration.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { CALLED_BY_CONVENTION, EXTENSION, TEST_ATTRIBUTE } from "./conventions.ts";
+import { CALLED_BY_CONVENTION, EXTENSION, STANDARD_BASES, TEST_ATTRIBUTE } from "./conventions.ts";
 import type { CSharpWalker } from "./csharp_walker.ts";
 
 const TYPE = /^(class|struct|interface|enum|record)_declaration$/;
@@ -54,7 +54,7 @@ export function readDeclaration(node: SyntaxNode, holder: SyntaxNode | undefined
       label: label === "class" ? undefined : label,
       code: header,
       members,
-      bases: bases.filter((base) => base !== ""),
+      ...splitBases(bases, (base) => STANDARD_BASES.get(base.replace(/^System\./, ""))),
       sealed: true,
       abstract: has("abstract") || label === "interface",
       partial: has("partial"),

@@ -1,6 +1,7 @@
 // What the JVM and its common frameworks do without being told, for Java and Kotlin alike.
 import type { FactRules } from "../managed/build_facts.ts";
 import { INERT_ANNOTATION, qualify, simpleName } from "../managed/declaration.ts";
+import type { FileImports } from "../managed/file_imports.ts";
 import type { RoughSyntax } from "../managed/rough_facts.ts";
 
 /** Raised by code that starts a container, which builds the annotated classes on its class path. */
@@ -40,9 +41,32 @@ export function withoutInert(annotations: readonly string[]): string[] {
   return annotations.filter((annotation) => !INERT_ANNOTATION.test(annotation));
 }
 
-/** Marker interfaces and roots call nothing that `CALLED_BY_CONVENTION` does not cover. */
-export function isInertBase(base: string): boolean {
-  return /^(?:java\.(?:io|lang)\.)?(?:Serializable|Cloneable|Object|Any)$/.test(base);
+/** The methods through which the standard library calls a class that has this base. */
+const STANDARD_BASES = new Map(Object.entries({
+  "java.lang.Object": "",
+  "java.lang.Cloneable": "",
+  "java.io.Serializable": "",
+  "java.lang.Runnable": "run",
+  "java.lang.Comparable": "compareTo",
+  "java.lang.AutoCloseable": "close",
+  "java.io.Closeable": "close",
+  "java.io.Flushable": "flush",
+  "java.lang.Appendable": "append",
+  "java.lang.CharSequence": "length charAt subSequence chars codePoints isEmpty getChars",
+  "java.lang.Iterable": "iterator forEach spliterator",
+  "java.util.Iterator": "hasNext next remove forEachRemaining",
+  "java.util.concurrent.Callable": "call",
+  "java.util.function.Supplier": "get",
+  "java.util.function.Consumer": "accept andThen",
+  "java.util.function.Predicate": "test and or negate",
+  "java.util.function.Function": "apply andThen compose",
+  "java.util.function.UnaryOperator": "apply andThen compose",
+  "java.util.function.BiFunction": "apply andThen",
+}));
+
+/** For `splitBases`. A bare name that is not imported is taken to be in `java.lang`. */
+export function standardMethods(base: string, imports: FileImports): string | undefined {
+  return STANDARD_BASES.get(imports.named.get(base)?.[0] ?? (base.includes(".") ? base : `java.lang.${base}`));
 }
 
 export const JVM_RULES: FactRules = {

@@ -1,6 +1,6 @@
 import type { Extractor } from "../language.ts";
 import { buildFacts } from "../managed/build_facts.ts";
-import { type Declaration, segmentsOf, type SourceFile } from "../managed/declaration.ts";
+import { type Declaration, segmentsOf, type SourceFile, splitBases } from "../managed/declaration.ts";
 import { FileImports } from "../managed/file_imports.ts";
 import { hasLostOutline } from "../managed/has_lost_outline.ts";
 import { label } from "../managed/labels.ts";
@@ -9,11 +9,11 @@ import { loadGrammar } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import {
   CALLED_BY_CONVENTION,
-  isInertBase,
   isSuite,
   isTestMethod,
   JVM_RULES,
   ROUGH_SYNTAX,
+  standardMethods,
   withoutInert,
 } from "./conventions.ts";
 import { loadWasm } from "./java_grammar.js";
@@ -71,8 +71,7 @@ function readType(node: SyntaxNode, walker: JavaWalker, holder?: SyntaxNode): De
   const bases = node.children
     .filter(({ type }) => type === "superclass" || type.endsWith("_interfaces"))
     .flatMap((clause) => (clause.child("type_list") ?? clause).namedChildren)
-    .map((base) => segmentsOf(base).join("."))
-    .filter((base) => !isInertBase(base));
+    .map((base) => segmentsOf(base).join("."));
   const members = node.field("body")!.namedChildren
     .flatMap((member) => member.type === "enum_body_declarations" ? member.namedChildren : [member])
     .flatMap((member) => readMember(member, node, bases, walker));
@@ -86,7 +85,7 @@ function readType(node: SyntaxNode, walker: JavaWalker, holder?: SyntaxNode): De
     header: has("private") ? undefined : code,
     annotations,
     members,
-    bases,
+    ...splitBases(bases, (base) => standardMethods(base, walker.imports)),
     sealed: true,
     abstract: has("abstract") || isInner || label === "interface" || label === "annotation",
     hasFixedSubtypes: has("sealed"),

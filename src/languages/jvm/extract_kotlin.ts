@@ -4,15 +4,7 @@ import { type Declaration, identifierOf, segmentsOf, type SourceFile } from "../
 import { FileImports } from "../managed/file_imports.ts";
 import { roughFacts } from "../managed/rough_facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import {
-  CALLED_BY_CONVENTION,
-  isInertBase,
-  isSuite,
-  isTestMethod,
-  JVM_RULES,
-  ROUGH_SYNTAX,
-  withoutInert,
-} from "./conventions.ts";
+import { CALLED_BY_CONVENTION, isSuite, isTestMethod, JVM_RULES, ROUGH_SYNTAX, withoutInert } from "./conventions.ts";
 import { KotlinWalker } from "./kotlin_walker.ts";
 import { loadKotlinParser } from "./parse_kotlin.ts";
 
@@ -99,8 +91,7 @@ function readDeclaration(
         : ["enum", "annotation"].find(has) ?? "class";
       const bases = (node.child("delegation_specifiers")?.namedChildren ?? [])
         .map((specifier) => firstOfType(specifier, "user_type"))
-        .map((base) => base ? segmentsOf(base).join(".") : "Function")
-        .filter((base) => !isInertBase(base));
+        .map((base) => base ? segmentsOf(base).join(".") : "Function");
       const body = node.children.find(({ type }) => type.endsWith("class_body"));
       const members = (body?.namedChildren ?? []).flatMap((member) =>
         readDeclaration(member, { label, bases }, walker)

@@ -30,7 +30,10 @@ export function judgeFile(edit: FileEdit, builds: JvmBuilds): FileRuling | undef
   const isBesideSource = /^(?:java|kotlin)/.test(placementOf(path)?.kind ?? "") && /\.(?:properties|xml)$/.test(path);
   if (isResource(path) || isBesideSource) {
     const readers = resources.readersOf(path);
-    return { reason: "is on the class path", affects: readers ?? [], otherwise: readers ? undefined : everyUser };
+    return { reason: "is on the class path", affects: readers ?? [], otherwise: readers ? [] : everyUser };
+  }
+  if (/(?:^|\/)api\/(?:\w+\/)?[^/]+\.api$/.test(path) && module.tool === "gradle") {
+    return { reason: "lists the public API for a check that is not a test", affects: [] };
   }
   if (path.endsWith(".versions.toml")) return judgeCatalog(edit, module, builds);
   if (nameOf(path) === "pom.xml" && !edit.whole && isSameXml(edit.before, edit.after)) {

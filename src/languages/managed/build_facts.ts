@@ -69,6 +69,7 @@ export function buildFacts(file: SourceFile, endLine: number, walker: CodeWalker
       const bases = basesOf(declaration, chain, enclosing, walker);
       if (bases.length > 0) unit.bases = bases;
       const { raises = [], provides = [] } = rules.signalsOf?.(declaration, file.namespaces[0]) ?? {};
+      for (const name of declaration.calledMembers ?? []) references.own.add(name);
       for (const signal of raises) references.signals.add(signal);
       if (provides.length > 0) unit.provides = provides;
       for (const member of members) {

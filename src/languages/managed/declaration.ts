@@ -19,6 +19,8 @@ export interface Declaration {
   /** Present for a type. */
   readonly members?: readonly Declaration[];
   readonly bases?: readonly Chain[];
+  /** The members that the standard library may call, through interfaces that are left out of `bases`. */
+  readonly calledMembers?: readonly string[];
   /** A type's namespace, where it is at the top of one. */
   readonly namespace?: string;
   /** The runtime or a library runs it without naming it. Being annotated implies this. */
@@ -61,6 +63,20 @@ export const INERT_ANNOTATION = new RegExp(
     "MethodImpl|Debugger\\w+|EditorBrowsable|ExcludeFromCodeCoverage|(?:Maybe|Not|MemberNot)Null\\w*|DoesNotReturn\\w*|" +
     "Requires(?:UnreferencedCode|DynamicCode)|UnconditionalSuppressMessage|CLSCompliant|Serializable|Flags|context)$",
 );
+
+/**
+ * Any public method may be called through an outside base. Of the standard interfaces we know better, so they are
+ * taken out of the bases, and only their methods count.
+ */
+export function splitBases(
+  written: readonly Chain[],
+  methodsOf: (base: Chain) => string | undefined,
+): Pick<Declaration, "bases" | "calledMembers"> {
+  return {
+    bases: written.filter((base) => methodsOf(base) === undefined),
+    calledMembers: written.flatMap((base) => methodsOf(base)?.match(/\w+/g) ?? []),
+  };
+}
 
 /** The last segment of a dotted name. */
 export function simpleName(chain: Chain): string {

@@ -41,9 +41,13 @@ export class Namespaces {
   constructor(files: ProjectFiles, readonly layout: SourceLayout, readonly modules: ModuleGraph<Module>) {
     for (const path of layout.sources) {
       const labels = files.declares(path);
-      const types = labels.length > 0
-        ? declaredTypes(labels)
-        : [{ ...layout.guessType(path), bases: [], hasTests: false, concrete: true, annotated: true }];
+      const types = labels.length > 0 ? declaredTypes(labels) : [{
+        ...layout.guessType(path),
+        bases: [],
+        hasTests: /Tests?\.\w+$/.test(path),
+        concrete: true,
+        annotated: true,
+      }];
       for (const type of types) {
         const located = { ...type, path };
         this.types.push(located);
