@@ -40,7 +40,10 @@ export function compareContracts(
 
   if (!after) return before ? whole("contract-removed", "contract removed") : { changes: [], faults: [] };
   if (!after.contract) return unreadable(after.faults, true);
-  if (!before) return whole("contract-added", "contract added");
+  if (!before) {
+    const own = compareContracts(name, after, after, now);
+    return own.faults.length > 0 ? own : whole("contract-added", "contract added");
+  }
   if (!before.contract) return unreadable(before.faults, false);
   const [from, to] = [before.contract.format, after.contract.format];
   if (from !== to) {

@@ -58,7 +58,9 @@ export class Comparison {
   }
 
   report(site: Site, difference: Difference): void {
-    for (const direction of directionsOf(site)) this.#add(site, direction, difference, site.part, "", site.at);
+    // Things that were removed all point at what held them.
+    const identity = `${site.part} ${typeof difference.before === "string" ? difference.before : ""}`;
+    for (const direction of directionsOf(site)) this.#add(site, direction, difference, identity, "", site.at);
   }
 
   compareSchemas(site: Site, before: SchemaItems, after: SchemaItems, isText = false): void {

@@ -16,7 +16,7 @@ export function compareAsyncApi(comparison: Comparison): void {
     const heir = old.direction ? undefined : added.find((operation) => operation.address === old.address);
     if (heir) pairs.push([old, heir]);
     else {
-      const reason = `${old.direction ? "operation" : "channel"} removed: ${old.label}`;
+      const reason = `${old.direction ? "operation" : "channel"} removed`;
       comparison.report({ ...siteOf(old), at }, { rule: "operation-removed", reason, before: old.label });
     }
   }

@@ -13,7 +13,6 @@ export class References {
   /** By path. A file that was asked for and does not exist is `undefined`. */
   readonly #files = new Map<string, ContractFile | undefined>();
   readonly #targets = new Map<unknown, Map<string, Item>>();
-  readonly #declared = new Map<ContractFile, Map<string, Item>>();
 
   add(path: string, file: ContractFile | undefined): void {
     this.#files.set(path, file);
@@ -74,7 +73,7 @@ export class References {
 
   #inside(root: Item, fragment: string): Item | undefined {
     if (fragment !== "" && !fragment.startsWith("/")) {
-      return this.#declarations(root.file).get(`${idOf(root)}#${fragment}`);
+      return declarationsIn(root.file).get(`${idOf(root)}#${fragment}`);
     }
     let item: Item | undefined = root;
     for (const segment of fragment.split("/").slice(1)) {
@@ -91,24 +90,28 @@ export class References {
 
   #withId(id: string): Item | undefined {
     for (const file of this.#files.values()) {
-      const item = file && this.#declarations(file).get(id);
+      const item = file && declarationsIn(file).get(id);
       if (item) return item;
     }
   }
+}
 
-  /** The schemas of a file that name themselves: by `$id`, and by `$id#anchor`. */
-  #declarations(file: ContractFile): Map<string, Item> {
-    return remember(this.#declared, file, () => {
-      const declared = new Map<string, Item>();
-      walkStructure(Item.rootOf(file), new Set(), (item) => {
-        if (ownId(item)) declared.set(idOf(item), item);
-        const anchor = item.text("$anchor") ?? item.text("$dynamicAnchor") ??
-          (item.text("$id") ?? item.text("id"))?.match(/^#(.+)/)?.[1];
-        if (anchor) declared.set(`${idOf(resourceOf(item))}#${anchor}`, item);
-      });
-      return declared;
-    });
-  }
+/** Many contracts may look through one file. */
+const DECLARED = new WeakMap<ContractFile, Map<string, Item>>();
+
+/** The schemas of a file that name themselves: by `$id`, and by `$id#anchor`. */
+function declarationsIn(file: ContractFile): Map<string, Item> {
+  const known = DECLARED.get(file);
+  if (known) return known;
+  const declared = new Map<string, Item>();
+  walkStructure(Item.rootOf(file), new Set(), (item) => {
+    if (ownId(item)) declared.set(idOf(item), item);
+    const anchor = item.text("$anchor") ?? item.text("$dynamicAnchor") ??
+      (item.text("$id") ?? item.text("id"))?.match(/^#(.+)/)?.[1];
+    if (anchor) declared.set(`${idOf(resourceOf(item))}#${anchor}`, item);
+  });
+  DECLARED.set(file, declared);
+  return declared;
 }
 
 function split(reference: Item, text = String(reference.value)): [address: string, fragment: string] {

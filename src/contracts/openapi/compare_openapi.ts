@@ -28,7 +28,7 @@ export function compareOpenApi(comparison: Comparison): void {
         isUnstable: isUnstable((key) => item.get(key)),
       };
       const difference = retirement ?? { rule: "operation-removed", reason: "operation removed" };
-      comparison.report(site, { ...difference, reason: `${difference.reason}: ${label}`, before: label });
+      comparison.report(site, { ...difference, before: label });
     }
     for (const operation of added) {
       comparison.report(siteOf(operation), {

@@ -1,9 +1,12 @@
+import { canonicalJson } from "../../model/canonical_json.ts";
 import type { SchemaScope } from "../difference.ts";
+import type { Sides } from "../documents/same_content.ts";
 import { DEEPEST, type Likeness, pairByLikeness, type Side } from "../pair_up.ts";
 import { compareArrays } from "./compare_arrays.ts";
 import { compareBounds } from "./compare_bounds.ts";
 import { compareConstraints, compareEnums } from "./compare_constraints.ts";
 import { compareObjects } from "./compare_objects.ts";
+import { compareSubschemas } from "./compare_subschemas.ts";
 import { ALL_TYPES, type Kind } from "./keywords.ts";
 import type { Schemas } from "./schemas.ts";
 import { Shape } from "./shape.ts";
@@ -15,7 +18,6 @@ export function compareBranches(
   kind: Kind,
   scope: SchemaScope,
 ): void {
-  if (kind === "null") return;
   if (before.length === 1 && after.length === 1) return compareShapes(before[0], after[0], kind, scope);
 
   const shapes = { before: simplify(before, kind), after: simplify(after, kind) };
@@ -27,6 +29,7 @@ export function compareBranches(
   };
   const { pairs, removed, added } = pairByLikeness(shapes.before, shapes.after, likeness);
   for (const [old, now] of pairs) compareShapes(old, now, kind, scope);
+  if (kind === "number") compareFractions(pairs, shapes, scope);
 
   /** Generated code has a type for each branch, even for two that are alike. */
   const duplicatesIn = (all: readonly Shape[], side: Side) => {
@@ -65,8 +68,28 @@ function compareShapes(before: Shape, after: Shape, kind: Kind, scope: SchemaSco
   compareEnums(before, after, kind, scope);
   compareBounds(before, after, kind, scope);
   compareConstraints(before, after, kind, scope);
+  compareSubschemas(before, after, kind, scope);
   if (kind === "object") compareObjects(before, after, scope);
   if (kind === "array") compareArrays(before, after, scope);
+}
+
+/** The schema's own types do not show that one branch of several gained or lost fractions. */
+function compareFractions(pairs: [Shape, Shape][], all: Sides<readonly Shape[]>, scope: SchemaScope): void {
+  const hasFractions = (shape: Shape) => shape.types.has("number");
+  if (!all.before.some(hasFractions) || !all.after.some(hasFractions)) return;
+  for (const [old, now] of pairs) {
+    if (hasFractions(old) === hasFractions(now)) continue;
+    const [verb, from, to] = hasFractions(old)
+      ? ["narrowed", "number", "integer"] as const
+      : ["widened", "integer", "number"] as const;
+    scope.report({
+      rule: `type-${verb}`,
+      reason: `type ${verb} from ${from} to ${to}`,
+      at: now.at,
+      before: from,
+      after: to,
+    });
+  }
 }
 
 function allowsAny(shape: Shape, kind: Kind): boolean {
@@ -79,11 +102,15 @@ function simplify(shapes: readonly Shape[], kind: Kind): readonly Shape[] {
   if (kind === "object" || kind === "array") return shapes;
   const widest = shapes.find((shape) => allowsAny(shape, kind));
   if (widest) return [widest];
-  const enums = shapes.filter((shape) => shape.values);
-  if (enums.length < 2) return shapes;
-  const merged = new Shape(enums[0].parts, false, enums[0].branch);
-  merged.values = new Map(enums.flatMap((shape) => [...shape.values!]));
-  return [merged, ...shapes.filter((shape) => !shape.values)];
+  const constraintsOf = (shape: Shape) =>
+    canonicalJson(shape.constraintsOn(kind).sort().map((key) => [key, shape.all(key).map(({ value }) => value)]));
+  return [...Map.groupBy(shapes, (shape) => shape.values ? constraintsOf(shape) : shape).values()].map((alike) => {
+    if (alike.length === 1) return alike[0];
+    const merged = new Shape(alike[0].parts, false, alike[0].branch);
+    merged.values = new Map(alike.flatMap((shape) => [...shape.values!]));
+    merged.types = new Set(alike.flatMap((shape) => [...shape.types]));
+    return merged;
+  });
 }
 
 /** The properties of a shape that have one possible value. */

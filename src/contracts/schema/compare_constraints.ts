@@ -1,10 +1,9 @@
 import { canonicalJson } from "../../model/canonical_json.ts";
 import { listValues } from "../contract_change.ts";
 import type { SchemaScope } from "../difference.ts";
-import type { Item } from "../documents/item.ts";
 import { pairByKey } from "../pair_up.ts";
 import type { RuleId } from "../rules.ts";
-import { KEYWORDS, type Kind } from "./keywords.ts";
+import type { Kind } from "./keywords.ts";
 import type { Shape } from "./shape.ts";
 
 export function compareEnums(before: Shape, after: Shape, kind: Kind, scope: SchemaScope): void {
@@ -81,26 +80,10 @@ const VALUE_KEYWORDS: Record<string, ValueKeyword> = {
   contentMediaType: { replaced: "constraint-replaced" },
 };
 
-/** Keywords that hold a further schema for the value or a part of it, with the step to that part. */
-const SCHEMA_KEYWORDS: Record<string, string> = {
-  not: "",
-  contentSchema: "",
-  contains: "/*",
-  unevaluatedItems: "/*",
-  propertyNames: "",
-};
-
 export function compareConstraints(before: Shape, after: Shape, kind: Kind, scope: SchemaScope): void {
   for (const keyword of new Set([...before.constraintsOn(kind), ...after.constraintsOn(kind)])) {
-    if (keyword in VALUE_KEYWORDS) {
-      if (keyword !== "format" || kind === "string" || kind === "number") compareValues(before, after, keyword, scope);
-    } else if (keyword in SCHEMA_KEYWORDS) {
-      // Under `not` every rule turns round, and `contains` does not hold for every item.
-      const under = keyword === "not" || keyword === "contains" && after.first("maxContains") ? keyword : undefined;
-      compareSubschemas(keyword, SCHEMA_KEYWORDS[keyword], before.all(keyword), after.all(keyword), scope, under);
-    }
+    if (keyword in VALUE_KEYWORDS) compareValues(before, after, keyword, scope);
   }
-  compareConditions(before, after, scope);
 }
 
 function compareValues(before: Shape, after: Shape, keyword: string, scope: SchemaScope): void {
@@ -121,50 +104,4 @@ function compareValues(before: Shape, after: Shape, keyword: string, scope: Sche
     before: old[0],
     after: now[0],
   });
-}
-
-/** Compares a constraint that is itself a schema, and that may have come or gone. */
-export function compareSubschemas(
-  label: string,
-  step: string,
-  before: readonly Item[],
-  after: readonly Item[],
-  scope: SchemaScope,
-  under?: string,
-): void {
-  // `contains: true` asks for an item, and `not: true` allows nothing. Elsewhere `true` says nothing.
-  const matters = (item: Item) => item.value !== true || label === "not" || label === "contains";
-  const [old, now] = [before.filter(matters), after.filter(matters)];
-  if (old.length > 0 && now.length > 0) {
-    // Two `not`s, or two `contains`, are not one of both schemas.
-    if (KEYWORDS.get(label)?.kind === "object" || old.length + now.length === 2) scope.descend(step, old, now, under);
-    else if (old.length === now.length) old.forEach((item, index) => scope.descend(step, [item], [now[index]], under));
-    else scope.report({ rule: "cannot-judge", reason: `${label} changed`, at: now[0] });
-  } else if (now.length > 0) scope.report({ rule: "constraint-added", reason: `${label} added`, at: now[0] });
-  else if (old.length > 0) scope.report({ rule: "constraint-removed", reason: `${label} removed` });
-}
-
-/** Pairs `if`s by what they test, since `allOf` often lists several, and compares what follows from each. */
-function compareConditions(before: Shape, after: Shape, scope: SchemaScope): void {
-  if (!before.first("if") && !after.first("if")) return;
-  const [old, now] = ([["before", before], ["after", after]] as const).map(([side, shape]) => {
-    const conditions = new Map<string, Item>();
-    for (const item of shape.all("if")) {
-      let key = `${scope.fingerprints[side].ofSchema(scope.schemas[side].of([item]), 3)}`;
-      while (conditions.has(key)) key += "'";
-      conditions.set(key, item);
-    }
-    return conditions;
-  });
-  const { pairs, removed, added } = pairByKey(old, now);
-  while (removed.length > 0 && added.length > 0) pairs.push([removed.shift()!, added.shift()!]);
-  for (const item of added) compareSubschemas("if", "", [], [item], scope);
-  for (const item of removed) compareSubschemas("if", "", [item], [], scope);
-  for (const pair of pairs) {
-    scope.descend("", [pair[0]], [pair[1]], "if");
-    for (const keyword of ["then", "else"]) {
-      const [old, now] = pair.map((item) => item.parent!.get(keyword)).map((item) => item ? [item] : []);
-      compareSubschemas(keyword, "", old, now, scope);
-    }
-  }
 }

@@ -55,7 +55,9 @@ function idleKeywords({ shapes }: Schema): Map<string, Item> {
 /** Notes a member that comes or goes beside others that stay. Splitting a schema another way is no such change. */
 function compareAllOf(before: Schema, after: Schema, scope: SchemaScope): void {
   const [old, now] = [before.members, after.members];
-  if (old.length === now.length || old.length === 0 || now.length === 0) return;
+  if (
+    before.shapes.length + after.shapes.length > 2 || old.length === now.length || old.length === 0 || now.length === 0
+  ) return;
   const printsOf = (members: readonly Item[], side: Side) =>
     members.map((member) => scope.fingerprints[side].ofSchema(scope.schemas[side].of([member]), 0));
   const [fewer, more] = [printsOf(old, "before"), printsOf(now, "after")].sort((a, b) => a.length - b.length);

@@ -49,7 +49,7 @@ export class Schemas {
     return remember(this.#schemas, [...all.parts, ...all.unions].map(idOf).sort().join(), () => {
       const common = new Shape(all.parts, this.#isOpenApi30);
       const shapes = all.unions.length === 0 ? [common] : this.#distribute(all);
-      const members = all.parts.length > 1 ? all.parts : [];
+      const members = items.length === 1 && all.parts.length > 1 ? all.parts : [];
       if (!shapes) common.opaque.set("oneOf", all.unions);
       return { id: this.#schemas.size, shapes: shapes ?? [common], common, at: all.parts[0] ?? all.unions[0], members };
     });

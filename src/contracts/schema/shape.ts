@@ -86,7 +86,8 @@ export class Shape {
   /** The keywords that constrain values of one kind, apart from their type and their enum. */
   constraintsOn(kind: Kind): string[] {
     return [...this.keywords.keys()].filter((key) =>
-      !["type", "enum", "const"].includes(key) && KEYWORDS.has(key) && (KEYWORDS.get(key)!.kind ?? kind) === kind
+      !["type", "enum", "const"].includes(key) && (key !== "format" || kind === "string" || kind === "number") &&
+      KEYWORDS.has(key) && (KEYWORDS.get(key)!.kind ?? kind) === kind
     );
   }
 
