@@ -32,7 +32,17 @@ export type { ManifestFault } from "./src/manifest/faults.ts";
 export type { DeclaredTarget, Link, Manifest, Suite, TestObservation, TestPolicy } from "./src/manifest/manifest.ts";
 export type { ManifestFile } from "./src/manifest/parse_manifest.ts";
 export type { ChangedUnit, Impact, PathFinding, Reached, Step } from "./src/model/impact.ts";
-export type * from "./src/model/plan.ts";
+export type {
+  Decision,
+  Explanation,
+  Plan,
+  PlannedCommand,
+  PlanPart,
+  PlanSummary,
+  Settlement,
+  SuitePlan,
+  Verdict,
+} from "./src/model/plan.ts";
 export type { Command, Runner } from "./src/model/runner.ts";
 export type { PlanEvidence } from "./src/plan/plan_evidence.ts";
 export type { Analysis } from "./src/plan/plan_input.ts";

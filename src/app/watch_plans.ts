@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { canonicalJson } from "../model/canonical_json.ts";
-import type { Plan } from "../model/plan.ts";
+import { coversChange, type Plan } from "../model/plan.ts";
 import { UserError } from "../model/user_error.ts";
 import { CodeIndex } from "./code_index.ts";
 import { GitError } from "./git_error.ts";
@@ -39,8 +39,7 @@ export async function* watchPlans(context: PlanContext, options: WatchOptions = 
       if (state !== seen) {
         seen = state;
         last = await testPlan(warm, { ...options, since });
-        // Moving on from a partial plan would lose the tests that it deferred.
-        if (incremental && last.verdict !== "partial") since = last.snapshot;
+        if (incremental && coversChange(last)) since = last.snapshot;
       }
     } catch (error) {
       if (last === undefined || !(error instanceof UserError)) throw error;

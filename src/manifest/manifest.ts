@@ -71,6 +71,13 @@ export const MAX_MANIFEST_BYTES = 8 * 1024 * 1024;
 /** The argument of a suite's command that becomes the selected files. */
 export const FILES_PLACEHOLDER = "{files}";
 
+/** Part of an argument that is repeated for each selected file, for runners that want `--include={file}`. */
+export const FILE_PLACEHOLDER = "{file}";
+
+export function standsForFiles(argument: string): boolean {
+  return argument === FILES_PLACEHOLDER || argument.includes(FILE_PLACEHOLDER);
+}
+
 export const DEFAULT_POLICY: TestPolicy = {
   tracked_paths: [],
   ignored_paths: [],

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { joinPaths } from "../model/paths.ts";
 import { contractKeys } from "./contract_schema.ts";
 import { globFault, normalizeGlob } from "./glob_syntax.ts";
-import { DEFAULT_POLICY, FILES_PLACEHOLDER } from "./manifest.ts";
+import { DEFAULT_POLICY, FILE_PLACEHOLDER, FILES_PLACEHOLDER, standsForFiles } from "./manifest.ts";
 import { listOf, name, uniqueBy, zonedTime } from "./schema_parts.ts";
 
 /** A string that `fault` has nothing against. */
@@ -41,16 +41,16 @@ function command(placeholderFault: (argument: string, index: number, argv: strin
 }
 
 function suitePlaceholderFault(argument: string, index: number, argv: string[]): string | undefined {
-  if (argument === FILES_PLACEHOLDER) {
-    if (index === 0) return `${FILES_PLACEHOLDER} cannot be the program: put it after the runner`;
-    return argv.indexOf(argument) < index ? `${FILES_PLACEHOLDER} may stand only once` : undefined;
+  if (argument !== FILES_PLACEHOLDER && /^\$?\{+ ?(files?|tests?|paths?|fiels|flies) ?\}+$/i.test(argument)) {
+    return `unknown placeholder ${JSON.stringify(argument)} (did you mean "${FILES_PLACEHOLDER}"?)`;
   }
-  if (argument.includes(FILES_PLACEHOLDER)) {
-    return `${FILES_PLACEHOLDER} must be a whole argument, since each file becomes one: write "${FILES_PLACEHOLDER}"`;
+  if (argument !== FILES_PLACEHOLDER && argument.includes(FILES_PLACEHOLDER)) {
+    return `${FILES_PLACEHOLDER} must be a whole argument, since each file becomes one (did you mean ` +
+      `"${FILES_PLACEHOLDER}", or "--option=${FILE_PLACEHOLDER}" to repeat an option?)`;
   }
-  return /^\$?\{+ ?(files?|tests?|paths?|fiels|flies) ?\}+$/i.test(argument)
-    ? `unknown placeholder ${JSON.stringify(argument)} (did you mean "${FILES_PLACEHOLDER}"?)`
-    : undefined;
+  if (!standsForFiles(argument)) return undefined;
+  if (index === 0) return `${argument} cannot be the program: put it after the runner`;
+  return argv.findIndex(standsForFiles) < index ? "the files may stand only once" : undefined;
 }
 
 const target = z.strictObject({
@@ -99,9 +99,9 @@ const suite = z.strictObject({
 }).superRefine(({ tests, command }, context) => {
   if (tests.length > 0) return;
   if (!command) context.addIssue({ code: "custom", message: "a suite needs `tests` or a `command`" });
-  else if (command.includes(FILES_PLACEHOLDER)) {
+  else if (command.some(standsForFiles)) {
     const message = `${FILES_PLACEHOLDER} needs \`tests\`, which says what files belong to the suite`;
-    context.addIssue({ code: "custom", path: ["command", command.indexOf(FILES_PLACEHOLDER)], message });
+    context.addIssue({ code: "custom", path: ["command", command.findIndex(standsForFiles)], message });
   }
 });
 

@@ -116,6 +116,11 @@ export interface PlanSummary {
   readonly tests_without_estimate: number;
 }
 
+/** Whether running the plan leaves nothing of the change untested, so that a later plan may start from its snapshot. */
+export function coversChange({ verdict }: Plan): boolean {
+  return verdict === "safe_subset" || verdict === "full_suite";
+}
+
 /** Why one test is selected, or is not. */
 export interface Explanation {
   readonly test_id: string;

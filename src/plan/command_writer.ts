@@ -1,5 +1,5 @@
 import { pathArgument, splitArguments } from "../languages/split_arguments.ts";
-import { FILES_PLACEHOLDER } from "../manifest/manifest.ts";
+import { FILE_PLACEHOLDER, FILES_PLACEHOLDER, standsForFiles } from "../manifest/manifest.ts";
 import { append } from "../model/collections.ts";
 import { joinPaths, relativePath } from "../model/paths.ts";
 import type { PlannedCommand } from "../model/plan.ts";
@@ -107,10 +107,14 @@ function isOnlyZero(codes: readonly number[]): boolean {
 }
 
 function ownCommands({ suite, indivisible }: SuiteTargets, files: readonly string[]): Command[] {
-  const args = files.map((file) => pathArgument(relativePath(suite.cwd, file)));
+  const template = suite.command!.find(standsForFiles) ?? FILES_PLACEHOLDER;
+  const args = files.map((file) => {
+    const path = pathArgument(relativePath(suite.cwd, file));
+    return template === FILES_PLACEHOLDER ? path : template.split(FILE_PLACEHOLDER).join(path);
+  });
   return (indivisible || args.length === 0 ? [args] : splitArguments(args)).map((run) => ({
     cwd: suite.cwd || ".",
-    argv: suite.command!.flatMap((argument) => argument === FILES_PLACEHOLDER ? run : [argument]),
+    argv: suite.command!.flatMap((argument) => argument === template ? run : [argument]),
   }));
 }
 

@@ -35,7 +35,7 @@ export function firedLinks(
   const fired = new Map<Link, FiredLink>();
   for (const link of manifest.links) {
     const direct = matches.of(link.when);
-    const reached = analysis?.impact.links?.get(labelOf(link));
+    const reached = analysis?.impact.links.get(labelOf(link));
     if (direct.length === 0 && !reached) continue;
     const via = direct.length > 0 ? [stepOf(link), { file: direct[0], unit: "(file)", line: 0 }] : reached!.via;
     fired.set(link, { link, via, paths: sortedUnique([...direct, ...reached?.paths ?? []]) });

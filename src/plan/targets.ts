@@ -1,4 +1,4 @@
-import { type DeclaredTarget, discoversTests, FILES_PLACEHOLDER, type Suite } from "../manifest/manifest.ts";
+import { type DeclaredTarget, discoversTests, standsForFiles, type Suite } from "../manifest/manifest.ts";
 import { compareText } from "../model/collections.ts";
 import type { PlanInput } from "./plan_input.ts";
 
@@ -39,7 +39,7 @@ export function listTargets({ manifest, globs, analysis }: PlanInput): Targets {
   const suites = Object.entries(manifest.suites).map(([name, suite]): SuiteTargets => {
     const excluded = new Set(matches.of(suite.exclude));
     const own = matches.of(suite.tests).filter((file) => !excluded.has(file));
-    const takesFiles = suite.command?.includes(FILES_PLACEHOLDER) ?? true;
+    const takesFiles = suite.command?.some(standsForFiles) ?? true;
     const ids = own.length === 0 && suite.command ? [`suite:${name}`] : own;
     return { name, suite, files: own, ids, indivisible: suite.atomic || !takesFiles || own.length === 0 };
   });

@@ -68,15 +68,15 @@ function scriptsOf({ suite }: SuiteTargets): string[] {
 }
 
 /**
- * Tells the inputs that the graph accounts for, but not on this suite's behalf: an image's recipe that it takes for a
- * package's data, or a wrapper's settings in a file that it reads only for a runner's.
+ * Tells the inputs that the graph accounts for without linking them to any of this suite's tests, such as a wrapper's
+ * settings in a file that it reads only for a runner's.
  */
 function graphBlindSpot({ analysis }: PlanInput, { files }: SuiteTargets): (path: string) => boolean {
   let felt: Set<string> | undefined;
   return (path) => {
     const kind = analysis?.impact.paths.get(path)?.kind;
-    if (files.length === 0 || kind === "data") return kind !== "inert";
-    if (kind !== "configuration") return false;
+    if (files.length === 0) return kind !== "inert";
+    if (kind !== "configuration" && kind !== "data") return false;
     felt ??= new Set(files.flatMap((file) => analysis?.impact.reached.get(file)?.paths ?? []));
     return !felt.has(path);
   };

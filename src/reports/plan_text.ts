@@ -1,5 +1,5 @@
 import type { Step } from "../model/impact.ts";
-import type { Explanation, Plan, Verdict } from "../model/plan.ts";
+import { coversChange, type Explanation, type Plan, type Verdict } from "../model/plan.ts";
 import { countOf, duration, groupDigits } from "../model/wording.ts";
 import { terminalText } from "./escape.ts";
 import { type Paint, PLAIN } from "./paint.ts";
@@ -59,7 +59,7 @@ export function planText(plan: Plan, { explain = false, paint = PLAIN }: TextOpt
     [
       ...warnings(plan).map((warning) => `${paint("yellow", "Note:")} ${terminalText(warning)}`),
       ...saved ? [saved] : [],
-      ...plan.snapshot && plan.verdict !== "partial" ? [paint("dim", `Once these pass: --since ${plan.snapshot}`)] : [],
+      ...plan.snapshot && coversChange(plan) ? [paint("dim", `After the next edit: --since ${plan.snapshot}`)] : [],
     ],
   ]);
 }

@@ -64,6 +64,12 @@ Deno.test("a suite's command gets its selected files, from its folder", async ()
   });
 });
 
+Deno.test("an argument with {file} is repeated for each file", async () => {
+  const yaml = 'suites: {a: {tests: [web/**], cwd: web, command: [ng, test, "--include={file}", --watch=false]}}';
+  const result = await planFor(["lib"], { reached: { "web/core/x": ["lib"], "web/z": ["lib"] } }, {}, yaml);
+  deepStrictEqual(lines(result.commands), ["web: ng test --include=core/x --include=z --watch=false"]);
+});
+
 Deno.test("a tracked or unknown input makes only its suites full", async () => {
   const tracked = await planFor(["requirements/dev.txt"]);
   deepStrictEqual([tracked.verdict, running(tracked)], ["safe_subset", { backend: "full_suite" }]);

@@ -7,6 +7,7 @@ import { PLAN_FORMATS, renderPlan, untold } from "../../src/reports/render_plan.
 import { alignColumns } from "../../src/reports/tables.ts";
 import { plan, sketch } from "../plan/support.ts";
 import { Folder } from "../support/repo.ts";
+import { pipeToShell } from "../support/shell.ts";
 
 const HOSTILE = [
   "$(touch pwned)",
@@ -43,15 +44,6 @@ const HOSTILE_PLANS = await Promise.all(
   ["lib", "unknown"].map((folder) => hostilePlan(HOSTILE.map((text) => `${folder}/${text}`))),
 );
 
-async function sh(script: string, cwd: string) {
-  const shell = new Deno.Command("sh", { cwd, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
-  const [{ code, stdout, stderr }] = await Promise.all([
-    shell.output(),
-    new Blob([script]).stream().pipeTo(shell.stdin),
-  ]);
-  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
-}
-
 async function scriptFor(...commands: string[][]) {
   const tests = commands.map((command, at) => ({ id: `t${at}`, command, always: true }));
   return renderPlan(await plan(JSON.stringify({ tests }), []), "shell");
@@ -79,7 +71,7 @@ Deno.test("names stay text when Markdown is rendered", () => {
 
 Deno.test("the script hands names to commands as they are, and runs none of them", async () => {
   using folder = new Folder();
-  const { code, stdout } = await sh(renderPlan(HOSTILE_PLANS[0], "shell"), folder.root);
+  const { code, stdout } = await pipeToShell(renderPlan(HOSTILE_PLANS[0], "shell"), folder.root);
   strictEqual(code, 0);
   const asFiles = HOSTILE.map((text) => text.startsWith("-") ? `./${text}` : text);
   deepStrictEqual(stdout.split("\0").slice(0, -1).sort(), [...HOSTILE, ...asFiles].sort());
@@ -104,14 +96,17 @@ Deno.test("SARIF has an encoded location for each unknown path, and no link in i
 
 Deno.test("the script runs every command, fails if one does, and is not eaten by one that reads its input", async () => {
   using folder = new Folder();
-  const { code, stdout } = await sh(await scriptFor(["cat"], ["false"], ["exit", "0"], ["echo", "last"]), folder.root);
+  const { code, stdout } = await pipeToShell(
+    await scriptFor(["cat"], ["false"], ["exit", "0"], ["echo", "last"]),
+    folder.root,
+  );
   deepStrictEqual([code, stdout], [1, "last\n"]);
 });
 
 Deno.test("a script that was cut short runs nothing and fails", async () => {
   using folder = new Folder();
   const script = await scriptFor(["echo", "first"], ["echo", "second"]);
-  const { code, stdout } = await sh(script.slice(0, script.indexOf("(exec echo second")), folder.root);
+  const { code, stdout } = await pipeToShell(script.slice(0, script.indexOf("(exec echo second")), folder.root);
   notStrictEqual(code, 0);
   strictEqual(stdout, "");
 });
@@ -121,7 +116,7 @@ Deno.test("the script accepts a suite's exit codes, but not a folder that is mis
   const codeOf = async (cwd: string, exit: number) => {
     const suites = { a: { cwd, command: ["sh", "-c", `test -f file && exit ${exit}`], ok_exit_codes: [0, 1, 2, 5] } };
     const full = await plan(JSON.stringify({ suites }), [], { full: "test", suite: "a" });
-    return (await sh(renderPlan(full, "shell"), folder.root)).code;
+    return (await pipeToShell(renderPlan(full, "shell"), folder.root)).code;
   };
   deepStrictEqual([await codeOf("api", 5), await codeOf("api", 4), await codeOf("gone", 0)], [0, 1, 1]);
 });
@@ -131,7 +126,7 @@ Deno.test("the script fails for review and for no targets, and passes for an emp
   const yaml = "tests: [{id: a, command: [echo, ran], paths: [a]}]\ntest_policy: {fallback_on_unknown: false}";
   const outcomes = [];
   for (const made of [plan(yaml, ["a", "b"]), plan("tests: []", []), plan(yaml, [])]) {
-    const { code, stdout } = await sh(renderPlan(await made, "shell"), folder.root);
+    const { code, stdout } = await pipeToShell(renderPlan(await made, "shell"), folder.root);
     outcomes.push([code, stdout]);
   }
   deepStrictEqual(outcomes, [[1, ""], [2, ""], [0, ""]]);

@@ -1,0 +1,11 @@
+import type { CliResult } from "./cli.ts";
+
+/** Pipes a script into `sh`, as `--format shell | sh` does. */
+export async function pipeToShell(script: string, cwd: string): Promise<CliResult> {
+  const shell = new Deno.Command("sh", { cwd, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
+  const [{ code, stdout, stderr }] = await Promise.all([
+    shell.output(),
+    new Blob([script]).stream().pipeTo(shell.stdin),
+  ]);
+  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+}
