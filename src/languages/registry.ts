@@ -3,11 +3,13 @@ import { go } from "./go/go.ts";
 import type { Language } from "./language.ts";
 import { csharp } from "./csharp/csharp.ts";
 import { jvm } from "./jvm/jvm.ts";
+import { javascript } from "./javascript/javascript.ts";
 import { python } from "./python/python.ts";
 import { rust } from "./rust/rust.ts";
 
 export const LANGUAGES: readonly Language[] = [
   python,
+  javascript,
   jvm,
   csharp,
   go,

@@ -1,0 +1,51 @@
+// What a string in code may name: a member, a file, a script or a command.
+
+import { joinPaths } from "../../../model/paths.ts";
+import { GUESS } from "../../opaque_facts.ts";
+import { looksLikePath, type ReferenceSet } from "../../reference_set.ts";
+import { COMMAND, REQUEST_SIGNAL, SCRIPT_EXTENSION } from "../specifiers.ts";
+import type { FileScope } from "./file_scope.ts";
+import { asSpecifier, HERE } from "./text_of.ts";
+
+const MAX_LENGTH = 300;
+const MEMBER_PATTERN = /^(?=.*\p{L})[\p{L}\p{N}_$]*\*[\p{L}\p{N}_$]*$/u;
+const COMMAND_LINE = /^(?:\w+=\S* )*(?:node|npm|npx|pnpm|yarn|bun|bunx|deno|tsx|ts-node) \S/;
+
+/** How sure it is that a string is a path: it `opens` when it is given straight to the file system. */
+export type PathUse = "maybe" | "builds" | "opens";
+
+/** Records all that `text` may name. It has `*` for each computed part. */
+export function noteText(text: string, use: PathUse, line: number, file: FileScope, into: ReferenceSet): void {
+  if (text.includes(HERE)) {
+    if (text.startsWith(HERE) && !text.includes(" -")) return noteNearby(text, use, line, file, into);
+    text = asSpecifier(text);
+  }
+  if (use === "maybe") noteMembers(text, into);
+  if (text.length > MAX_LENGTH || !/\p{L}/u.test(text)) return;
+  if (/\/\/(?:localhost|127\.0\.0\.1):[\d*]/.test(text)) into.signals.add(REQUEST_SIGNAL);
+  if (COMMAND_LINE.test(text)) return void into.loads.add(file.requestWhole(COMMAND + text, line));
+  if (use === "maybe" && !looksLikePath(text)) return;
+  into.paths.add(text);
+  const mayBeCode = use !== "maybe" || SCRIPT_EXTENSION.test(text) || /^\.\.?\/|fixture/.test(text);
+  if (mayBeCode && !text.includes("\n")) into.loads.add(file.requestWhole(GUESS + text, line));
+}
+
+function noteNearby(text: string, use: PathUse, line: number, file: FileScope, into: ReferenceSet): void {
+  const path = joinPaths(text.slice(1));
+  if (path.endsWith("<file>")) return;
+  // A folder above the file is mostly the start of a longer path, which is seen where it is built.
+  const isAbove = /^[./]*$/.test(path);
+  if (isAbove && use !== "opens") return;
+  const named = isAbove ? joinPaths(path, "*") : path;
+  into.nearbyPaths.add(named);
+  into.loads.add(file.requestWhole(`${GUESS}./${named}`, line));
+}
+
+function noteMembers(text: string, into: ReferenceSet): void {
+  if (text.length <= 80 && (MEMBER_PATTERN.test(text) || /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(text))) {
+    into.members.add(text);
+  } else if (/^[\w$]+(?:\.[\w$]+)+$|\{\{|<%|\s(?:v-|[@:]\w)/.test(text)) {
+    // A property path or a template, which outside code follows by name.
+    for (const [word] of text.matchAll(/[A-Za-z_$][\w$]*/g)) into.members.add(word);
+  }
+}

@@ -1,0 +1,101 @@
+// @ts-types="npm:@types/picomatch@^4"
+import picomatch from "picomatch";
+import { extensionOf, joinPaths } from "../../../model/paths.ts";
+import type { ProjectFiles } from "../../language.ts";
+import { SCRIPT_EXTENSION } from "../specifiers.ts";
+
+const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte", ".json"];
+/** React Native and some bundlers choose among these by platform. */
+const PLATFORMS = [".ios", ".android", ".native", ".web"];
+/** TypeScript spells an import with the extension of its output. */
+const SOURCE_EXTENSIONS: Readonly<Record<string, readonly string[]>> = {
+  ".js": [".ts", ".tsx", ".jsx"],
+  ".jsx": [".tsx"],
+  ".mjs": [".mts"],
+  ".cjs": [".cts"],
+};
+
+/** Sample projects and inputs, whose own configuration is not the repository's. */
+export const FIXTURE_FOLDER = /(?:^|\/)(?:_*fixtures?_*|__testfixtures__|testdata|node_modules)\//i;
+
+/** Finds files as a module resolver does. */
+export class FileTree {
+  readonly #hasPlatformFiles: boolean;
+
+  constructor(readonly files: ProjectFiles) {
+    this.#hasPlatformFiles = files.sources.some((path) => /\.(?:ios|android|native|web)\.\w+$/.test(path));
+  }
+
+  /** Every file that `path` may mean with an extension added or swapped, or else as a folder with an index. */
+  modulesAt(path: string): string[] {
+    const extension = extensionOf(path);
+    const swapped = (SOURCE_EXTENSIONS[extension] ?? []).map((source) => path.slice(0, -extension.length) + source);
+    let found = [path, ...swapped].filter((file) => this.files.has(file));
+    if (found.length === 0) found = this.#withExtensions(path);
+    if (found.length === 0) found = this.#withExtensions(joinPaths(path, "index"));
+    if (found.length > 0) return found;
+    const stem = path.replace(/\.[cm]?js$/, "");
+    return [`${stem}.d.ts`, joinPaths(path, "index.d.ts")].filter((file) => this.files.has(file));
+  }
+
+  #withExtensions(stem: string): string[] {
+    const stems = this.#hasPlatformFiles ? [stem, ...PLATFORMS.map((platform) => stem + platform)] : [stem];
+    return stems.flatMap((name) => EXTENSIONS.map((extension) => name + extension)).filter((file) =>
+      this.files.has(file)
+    );
+  }
+
+  /** The paths inside a folder, at any depth. */
+  under(folder: string): readonly string[] {
+    return this.startingWith(folder === "" ? "" : `${folder}/`);
+  }
+
+  scriptsUnder(folder: string): string[] {
+    return this.under(folder).filter((path) => SCRIPT_EXTENSION.test(path));
+  }
+
+  startingWith(prefix: string): readonly string[] {
+    const { paths } = this.files;
+    const firstFrom = (text: string) => {
+      let [low, high] = [0, paths.length];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if (paths[middle] < text) low = middle + 1;
+        else high = middle;
+      }
+      return low;
+    };
+    return paths.slice(firstFrom(prefix), firstFrom(`${prefix}\uffff`));
+  }
+
+  /** The files that fit a path with `*` for each computed part, perhaps with an extension or an index added. */
+  fitting(pattern: string): string[] {
+    const parts = pattern.replace(/\.[cm]?[jt]sx?$/, "").split("*");
+    const isScript = SCRIPT_EXTENSION.test(pattern);
+    const fits = (stem: string) => {
+      let at = parts[0].length;
+      for (const part of parts.slice(1, -1)) {
+        at = stem.indexOf(part, at);
+        if (at < 0) return false;
+        at += part.length;
+      }
+      return stem.length - parts.at(-1)!.length >= at && stem.endsWith(parts.at(-1)!);
+    };
+    return this.startingWith(parts[0]).filter((path) => {
+      if (isScript && !SCRIPT_EXTENSION.test(path)) return false;
+      const stem = path.replace(/\.\w+$/, "");
+      return fits(path) || fits(stem) || fits(stem.replace(/\/index$/, ""));
+    });
+  }
+}
+
+/** Whether a path fits any of the globs, as the runners' own matcher has it. */
+export function globMatcher(globs: readonly string[]): (path: string) => boolean {
+  const patterns = globs.filter((glob) => glob !== "");
+  return patterns.length === 0 ? () => false : picomatch(patterns, { dot: true, windows: false });
+}
+
+/** A folder's path as a glob that fits only it. */
+export function escapeGlob(path: string): string {
+  return path.replace(/[()[\]{}*?!+@|]/g, "\\$&");
+}
