@@ -12,21 +12,23 @@ export function commandsFor(runner: Runner, selection?: TestSelection): Command[
     cwd: runner.cwd || ".",
     argv: ["go", "test", ...tags.length > 0 ? ["-tags", tags.join(",")] : [], ...args],
   });
-  if (!selection) return [command(["./..."])];
-
+  // A pattern passes over a package that this platform does not build, where its name would be an error.
+  const targetOf = (folder: string) =>
+    platformFolders.includes(folder) ? "./..." : `./${relativePath(runner.cwd, folder)}`.replace(/\/$/, "");
+  const together = (folders: Iterable<string>) => splitArguments(sortedUnique([...folders].map(targetOf))).map(command);
   const all = Map.groupBy(runner.tests, folderOf);
+  if (!selection) return tags.length > 0 ? together(all.keys()) : [command(["./..."])];
+
   const whole: string[] = [];
   const filtered: Command[] = [];
   for (const [folder, files] of Map.groupBy(selection.files, folderOf)) {
     const facts = files.map((file) => selection.factsOf(file));
     const names = sortedUnique(facts.flatMap(({ units }) => units.flatMap((unit) => unit.test ?? [])));
-    // A pattern passes over a package that this platform does not build, where its name would be an error.
-    const byPattern = platformFolders.includes(folder);
-    const target = byPattern ? "./..." : `./${relativePath(runner.cwd, folder)}`.replace(/\/$/, "");
+    const target = targetOf(folder);
     // Under tags the package also holds the tests that need none, and those belong to another runner.
-    const isWhole = files.length === all.get(folder)!.length && tags.length === 0 && !byPattern;
-    if (isWhole || names.length === 0 || facts.some(({ broken }) => broken)) whole.push(target);
+    const isWhole = files.length === all.get(folder)!.length && tags.length === 0 && target !== "./...";
+    if (isWhole || names.length === 0 || facts.some(({ broken }) => broken)) whole.push(folder);
     else filtered.push(...splitArguments(names).map((run) => command([target, "-run", `^(${run.join("|")})$`])));
   }
-  return [...splitArguments(sortedUnique(whole)).map(command), ...filtered];
+  return [...together(whole), ...filtered];
 }

@@ -1,3 +1,4 @@
+import { append, compareText } from "../../model/collections.ts";
 import type { Import } from "../../model/facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { OWN_PACKAGE } from "./labels.ts";
@@ -12,10 +13,14 @@ export class FileImports {
   readonly #unknownQualifiers = new Set<string>();
 
   constructor(root: SyntaxNode) {
+    const specs: SyntaxNode[] = [];
     for (const declaration of root.children) {
       if (declaration.type !== "import_declaration") continue;
-      declaration.walk((node) => void (node.type === "import_spec" && this.#addSpec(node)));
+      declaration.walk((node) => void (node.type === "import_spec" && specs.push(node)));
     }
+    // Packages are initialised in the order of their paths, not of these lines.
+    specs.sort((a, b) => compareText(a.field("path")!.text, b.field("path")!.text));
+    for (const spec of specs) this.#addSpec(spec);
   }
 
   #addSpec(spec: SyntaxNode): void {
@@ -28,7 +33,7 @@ export class FileImports {
     const name = alias ?? likelyName(specifier);
     entry.bindings = [[name, ""]];
     if (alias === undefined && specifier !== "C") {
-      this.#unconfirmed.set(name, [...this.#unconfirmed.get(name) ?? [], entry]);
+      append(this.#unconfirmed, name, entry);
     }
     this.#paths.set(name, specifier);
   }

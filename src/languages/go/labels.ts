@@ -8,7 +8,7 @@ export const PROGRAM = "program ";
 /** Raised by code that starts a program that we cannot name. */
 export const STARTS_PROGRAM = "go:starts";
 
-/** Raised by code that uses a package of this project, such as `github.com/spf13/cobra`. */
+/** Raised by code that uses a package of this project, such as `github.com/spf13/cobra` or `net`. */
 export function projectSignal(importPath: string): string {
   const segments = importPath.split("/");
   const hasOwners = /^(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|golang\.org)$/.test(segments[0]);

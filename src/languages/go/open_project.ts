@@ -6,7 +6,7 @@ import { GUESS } from "../opaque_facts.ts";
 import { findRunners } from "./find_runners.ts";
 import { DECLARES, OWN_PACKAGE, PROGRAM, projectSignal, STARTS_PROGRAM } from "./labels.ts";
 import { Modules } from "./modules.ts";
-import { callsOnlyHooks, hasHost } from "./outside_calls.ts";
+import { hasHost, isKnownProject, KNOWN_PROJECTS_CALL, STANDARD_CALLS } from "./outside_calls.ts";
 import { Packages } from "./packages.ts";
 
 /** What `go build` compiles or links into a package beside its Go files. */
@@ -42,9 +42,17 @@ class GoProject implements Project {
     for (const test of tests) this.edges.push({ from: { test }, to: testProgram(folderOf(test)) });
     this.#addRoots();
     this.#addFileEdges(files.paths);
-    for (const required of new Set(modules.all.flatMap((module) => module.requires))) {
-      if (modules.isLocal(required) || callsOnlyHooks(required)) continue;
-      this.edges.push({ from: { signal: projectSignal(required) }, to: { member: "*" } });
+    this.#addOutsideCalls();
+  }
+
+  /** The methods that outside packages may call for the tests that use them. */
+  #addOutsideCalls(): void {
+    const calls = new Map(STANDARD_CALLS);
+    for (const required of this.#modules.all.flatMap((module) => module.requires)) {
+      if (!this.#modules.isLocal(required)) calls.set(required, isKnownProject(required) ? KNOWN_PROJECTS_CALL : ["*"]);
+    }
+    for (const [project, members] of calls) {
+      for (const member of members) this.edges.push({ from: { signal: projectSignal(project) }, to: { member } });
     }
   }
 

@@ -3,7 +3,7 @@ import { looksLikePath, type ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import type { FileImports } from "./file_imports.ts";
 import { PROGRAM, projectSignal, STARTS_PROGRAM } from "./labels.ts";
-import { CALLS_ANY_METHOD, hasHost, REFLECTIVE_MEMBERS } from "./outside_calls.ts";
+import { CALLS_ANY_METHOD, hasHost, REFLECTIVE_MEMBERS, standardFamily } from "./outside_calls.ts";
 import { isConcatenation, isString, operandsOf, stringValue } from "./string_value.ts";
 
 /** Predeclared names that packages do not redeclare, as they do `min` or `clear`. */
@@ -105,7 +105,8 @@ export class ReferenceWalker {
       const path = this.imports.pathOf(operand.text);
       if (path !== undefined) {
         if (CALLS_ANY_METHOD.has(path)) this.#into.members.add("*");
-        else if (hasHost(path)) this.#into.signals.add(projectSignal(path));
+        const project = hasHost(path) ? path : standardFamily(path, member);
+        if (project) this.#into.signals.add(projectSignal(project));
         return;
       }
     } else if (!isName) this.#visit(operand);

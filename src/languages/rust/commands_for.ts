@@ -4,6 +4,7 @@ import type { TestSelection } from "../language.ts";
 import { splitArguments } from "../split_arguments.ts";
 import type { Batch } from "./find_runners.ts";
 import { TEST_CASES } from "./labels.ts";
+import { RESERVED } from "./standard_names.ts";
 
 /** One command for each target, because `--doc` mixes with no other and a filter applies to all that are named. */
 export function commandsFor(runner: Runner, selection?: TestSelection): Command[] {
@@ -30,8 +31,16 @@ export function commandsFor(runner: Runner, selection?: TestSelection): Command[
     if (isWhole || filters.includes("")) return [command(args)];
     const unmatched = names.filter((name) => !filters.some((filter) => name.includes(filter)));
     return [
-      ...splitArguments(sortedUnique(unmatched)).map((run) => command([...args, "--", "--exact", ...run])),
-      ...splitArguments(sortedUnique(filters)).map((run) => command([...args, "--", ...run])),
+      ...splitArguments(sortedUnique(unmatched.flatMap(spellings))).map((run) =>
+        command([...args, "--", "--exact", ...run])
+      ),
+      ...splitArguments(sortedUnique(filters.flatMap(spellings))).map((run) => command([...args, "--", ...run])),
     ];
   });
+}
+
+/** The harness writes `r#` before a word that is a keyword in the crate's edition. */
+function spellings(name: string): string[] {
+  if (name.endsWith(".rs")) return [name];
+  return [name, name.replace(/[\p{L}\p{N}_]+/gu, (word) => RESERVED.has(word) ? `r#${word}` : word)];
 }

@@ -2,7 +2,15 @@ import type { Anchor, ProjectEdge } from "../language.ts";
 import type { CargoPackage } from "./cargo_packages.ts";
 import { includedDocuments } from "./find_runners.ts";
 import type { CargoTarget } from "./find_targets.ts";
-import { binarySignal, expansionUnit, LINKED, macroSignal, STARTS_PROGRAM, USES_WHOLE_CRATE } from "./labels.ts";
+import {
+  binarySignal,
+  expansionUnit,
+  LINKED,
+  macroSignal,
+  READS_MANIFEST,
+  STARTS_PROGRAM,
+  USES_WHOLE_CRATE,
+} from "./labels.ts";
 import type { MacroIndex } from "./macro_index.ts";
 import type { ModuleTree } from "./module_tree.ts";
 
@@ -16,6 +24,11 @@ export function testing({ root }: CargoTarget): Anchor {
   return { signal: `rust:tests:${root}` };
 }
 
+/** Raised by tests that reach a use of this package's `CARGO_PKG_*` variables. */
+export function describing({ folder }: CargoPackage): Anchor {
+  return { signal: `rust:describes:${folder}` };
+}
+
 /** Raised by tests that may use anything in this package's library. */
 function usingAll({ folder }: CargoPackage): Anchor {
   return { signal: `rust:all:${folder}` };
@@ -24,6 +37,7 @@ function usingAll({ folder }: CargoPackage): Anchor {
 /** What links what, by the manifests. */
 export function* packageEdges(packages: readonly CargoPackage[]): Generator<ProjectEdge> {
   const anyBinary = { signal: "rust:any-binary" };
+  const dependedOn = new Set(packages.flatMap(({ dependencies }) => dependencies.map(({ local }) => local)));
   for (const owner of packages) {
     const binaries = owner.targets.filter(({ kind }) => kind === "bin" || kind === "example");
     const script = owner.targets.find(({ kind }) => kind === "build");
@@ -49,9 +63,11 @@ export function* packageEdges(packages: readonly CargoPackage[]): Generator<Proj
       yield { from: packageTested, when: { signal: STARTS_PROGRAM }, to: started };
       if (binary.kind === "bin") yield { from: anyBinary, to: started };
     }
-    // Tests in a package with no binary of its own start another's.
-    if (!binaries.some(({ kind }) => kind === "bin")) {
-      yield { from: packageTested, when: { signal: STARTS_PROGRAM }, to: anyBinary };
+    // A package of tests alone, or one with no binary for its integration tests to start, starts another's.
+    if (binaries.some(({ kind }) => kind === "bin")) continue;
+    for (const target of owner.targets) {
+      if (target.kind !== "test" && dependedOn.has(owner)) continue;
+      yield { from: testing(target), when: { signal: STARTS_PROGRAM }, to: anyBinary };
     }
   }
 }
@@ -78,6 +94,9 @@ export function* fileEdges(
       const from = forTests ? testing(target) : linking(target);
       for (const name of linked) yield { from, to: { path, name } };
       for (const { member } of tree.declared(path, "attaches")) yield { from, to: { member } };
+      if (tree.declared(path, "reads manifest").length > 0) {
+        yield { from: { load: path }, when: { signal: READS_MANIFEST }, to: describing(owner) };
+      }
       if (tree.isOpaque(path)) yield { from, to: { whole: path } };
       if (target.kind === "lib" && !forTests) yield { from: usingAll(owner), to: { whole: path } };
       if (!tests.has(path)) continue;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Anchor, FileEdit, FileRuling, JudgeContext } from "../language.ts";
 import { dependencyRuling } from "../lockfiles/dependency_ruling.ts";
-import { READS_MANIFEST } from "./labels.ts";
+
 import { dependenciesIn, DEPENDENCY_TABLES, parseManifest, type Table, tableOf, tablesOf } from "./manifest.ts";
 
 /** Keys of `[package]` that reach code only as `CARGO_PKG_*` variables, if at all. */
@@ -14,6 +14,9 @@ export interface ManifestScope {
   /** The tests that link a crate of its package. */
   readonly packageTests: readonly Anchor[];
   readonly workspaceTests: readonly Anchor[];
+  /** The tests that read its package's description, and that of any package in its workspace. */
+  readonly packageReaders: readonly Anchor[];
+  readonly workspaceReaders: readonly Anchor[];
   /** The tests of one of its package's targets. None for a target that is gone. */
   targetTests(kind: string, name: unknown): readonly Anchor[];
 }
@@ -26,10 +29,11 @@ export function judgeManifest(edit: FileEdit, scope: ManifestScope, context: Jud
   const affects: FileRuling["affects"][number][] = [];
   for (const key of changedKeys(before, after)) {
     if (DEPENDENCY_TABLES.test(key) || key === "target" || key === "badges") continue;
-    if (key === "package") affects.push(...packageEffects(before.package, after.package, scope.packageTests));
-    else if (key === "workspace") {
+    if (key === "package") {
+      affects.push(...packageEffects(before.package, after.package, scope.packageTests, scope.packageReaders));
+    } else if (key === "workspace") {
       const [old, now] = [tableOf(before.workspace), tableOf(after.workspace)];
-      affects.push(...packageEffects(old.package, now.package, scope.workspaceTests));
+      affects.push(...packageEffects(old.package, now.package, scope.workspaceTests, scope.workspaceReaders));
       const others = changedKeys(old, now).filter((key) => !/^(package|dependencies|metadata)$/.test(key));
       if (others.length > 0) affects.push(...scope.workspaceTests);
     } else if (/^(test|bench|example)$/.test(key)) {
@@ -63,10 +67,15 @@ export function judgeManifest(edit: FileEdit, scope: ManifestScope, context: Jud
   };
 }
 
-function packageEffects(before: unknown, after: unknown, tests: readonly Anchor[]): readonly Anchor[] {
+function packageEffects(
+  before: unknown,
+  after: unknown,
+  tests: readonly Anchor[],
+  readers: readonly Anchor[],
+): readonly Anchor[] {
   const keys = changedKeys(tableOf(before), tableOf(after));
   if (keys.length === 0) return [];
-  return keys.every((key) => DESCRIPTIVE.test(key)) ? [{ signal: READS_MANIFEST }] : tests;
+  return keys.every((key) => DESCRIPTIVE.test(key)) ? readers : tests;
 }
 
 function changedKeys(before: Table, after: Table): string[] {

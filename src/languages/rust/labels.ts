@@ -92,7 +92,7 @@ export type Declared =
   /** Names in its `quote!` templates. */
   | { readonly kind: "quotes"; readonly free: readonly Chain[] }
   | { readonly kind: "procedural"; readonly name: string }
-  | { readonly kind: "linked" }
+  | { readonly kind: "linked" | "reads manifest" }
   /** A member of a type from another file, for its crate to use. If the type is an outside one, nothing else will. */
   | { readonly kind: "attaches"; readonly member: string }
   | { readonly kind: "parsed" };

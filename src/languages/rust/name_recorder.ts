@@ -101,7 +101,7 @@ export class NameRecorder {
     }
     if (text.startsWith("CARGO_BIN_EXE_")) {
       into.signals.add(text.includes("*") ? STARTS_PROGRAM : binarySignal(text.slice(14)));
-    } else if (text.startsWith("CARGO_PKG_")) into.signals.add(READS_MANIFEST).add("own-version");
+    } else if (text.startsWith("CARGO_PKG_")) into.signals.add(READS_MANIFEST);
     const watched = text.match(/^cargo::?rerun-if-changed=(.*)/)?.[1];
     const path = watched ?? text;
     if (isPath || watched ? path.length <= 200 && /\p{L}/u.test(path) : looksLikePath(path)) into.paths.add(path);

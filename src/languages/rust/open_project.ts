@@ -2,7 +2,7 @@ import { folderOf, foldersAbove, isUnder, nameOf } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { Anchor, FileEdit, FileRuling, JudgeContext, Project, ProjectFiles } from "../language.ts";
 import { type CargoPackage, readPackages } from "./cargo_packages.ts";
-import { fileEdges, linking, packageEdges } from "./crate_edges.ts";
+import { describing, fileEdges, linking, packageEdges } from "./crate_edges.ts";
 import { docExamples } from "./doc_examples.ts";
 import { findRunners, includedDocuments } from "./find_runners.ts";
 import { MacroIndex } from "./macro_index.ts";
@@ -50,6 +50,8 @@ async function manifestRuling(
     workspace,
     packageTests: owner?.targets.map(linking) ?? [],
     workspaceTests: members.flatMap(({ targets }) => targets.map(linking)),
+    packageReaders: owner ? [describing(owner)] : [],
+    workspaceReaders: members.map(describing),
     targetTests: (kind, name) => owner?.targets.filter((t) => t.kind === kind && t.name === name).map(linking) ?? [],
   }, context);
 }
@@ -62,7 +64,7 @@ function conventionRuling(
   if (OTHER_TOOLS.test(nameOf(path))) return { reason: "configures a tool that runs no tests", affects: [] };
   if (TOOLCHAIN_FILE.test(path)) {
     const folder = path.replace(TOOLCHAIN_FILE, "");
-    const configured = runners.filter(({ cwd }) => isUnder(`${cwd}/`, folder) || isUnder(folder, cwd));
+    const configured = runners.filter(({ cwd }) => isUnder(`${cwd}/`, folder));
     return { reason: "configures Cargo", affects: configured.map(({ id }) => ({ runner: id })) };
   }
   // insta and proptest find these by the name of the test's file, so no string names them.

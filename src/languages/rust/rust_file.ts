@@ -17,6 +17,7 @@ import {
   LINKED,
   macroSignal,
   modUnit,
+  READS_MANIFEST,
   TEST_CASES,
 } from "./labels.ts";
 import { freeNamesIn, holdsTestAttribute, namesGivenTo, summaryOf } from "./macros.ts";
@@ -81,6 +82,9 @@ export class RustFile {
     }
     Object.assign(module, this.#load.toReferences());
     if (broken && /#\[(\w+::)*test\b/.test(this.source)) this.#declared.push({ kind: "tests", features: [] });
+    if (this.#units.some(({ signals }) => signals?.includes(READS_MANIFEST))) {
+      this.#declared.push({ kind: "reads manifest" });
+    }
     if (this.#scope.invoked.size > 0) this.#declared.push({ kind: "calls", macros: [...this.#scope.invoked].sort() });
     const declares = [...new Set(this.#declared.map((entry) => JSON.stringify(entry)))];
     return { units: this.#units, imports: this.#scope.imports, declares, ...broken && { broken } };

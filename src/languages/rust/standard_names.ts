@@ -31,3 +31,10 @@ export const STANDARD_ATTRIBUTES = words(
 
 /** Words that the grammar gives as identifiers inside a macro's arguments. */
 export const KEYWORDS = words("_ else in ref move dyn extern macro_rules Some None Ok Err");
+
+/** Words that a name can only be as a raw identifier. */
+export const RESERVED = words(
+  `abstract as async await become box break const continue do dyn else enum extern false final fn for gen if impl in let
+  loop macro match mod move mut override priv pub ref return static struct trait true try type typeof unsafe unsized use
+  virtual where while yield`,
+);
