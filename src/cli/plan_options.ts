@@ -3,24 +3,25 @@ import { UserError } from "../model/user_error.ts";
 import type { PlanFormat } from "../reports/render_plan.ts";
 import type { Option } from "./command.ts";
 import type { Arguments } from "./parse_arguments.ts";
-import { changeOptionsOf, manifestOf, NOW_OPTION, REPO_OPTION } from "./shared_options.ts";
+import { changeOptionsOf, manifestOf, NOW_OPTION } from "./shared_options.ts";
 import type { Terminal } from "./terminal.ts";
+import { CHECKOUT_OPTIONS } from "./tool_commands/with_checkout.ts";
 
 /** What `test-plan`, `why` and `watch` all take, beside the ways to name a change. */
 export const PLAN_OPTIONS: Readonly<Record<string, Option>> = {
   since: { type: "string", value: "SNAPSHOT", description: "Only what changed since an earlier plan, and what fails" },
-  ...REPO_OPTION,
   suite: { type: "string", value: "NAME", description: "Plan only this suite of the manifest" },
   first: { type: "integer", minimum: 1, description: "Only the N most telling tests" },
   coverage: { type: "list", value: "FILE", description: "Coverage reports to plan with" },
   "coverage-commit": { type: "string", value: "REF", description: "What they were measured on (default: the base)" },
   ...NOW_OPTION,
+  ...CHECKOUT_OPTIONS,
 };
 
 export function formatOptions(formats: readonly string[]): Readonly<Record<string, Option>> {
   return {
     format: { type: "string", value: "FORMAT", short: "f", choices: formats, description: "The report" },
-    json: { type: "boolean", description: "Short for --format json" },
+    json: { type: "boolean", description: "As --format json, and an error is JSON too" },
   };
 }
 

@@ -13,6 +13,11 @@ function checked(fault: (text: string) => string | undefined) {
   });
 }
 
+/** A number that may also be left empty. */
+function optional(number: z.ZodNumber | z.ZodInt) {
+  return number.nullable().transform((value) => value ?? undefined).optional();
+}
+
 const glob = checked(globFault).transform(normalizeGlob);
 
 const folder = checked((text) =>
@@ -62,7 +67,7 @@ const target = z.strictObject({
   paths: listOf(glob),
   always: z.boolean().default(false),
   tags: listOf(name),
-  estimated_seconds: z.number().min(0).optional(),
+  estimated_seconds: optional(z.number().min(0)),
   contracts: listOf(name),
   components: listOf(name),
 }).refine(
@@ -81,7 +86,7 @@ const policy = z.strictObject({
   tracked_paths: listOf(glob),
   ignored_paths: listOf(glob),
   fallback_on_unknown: z.boolean().default(DEFAULT_POLICY.fallback_on_unknown),
-  max_selected: z.int().min(0).optional(),
+  max_selected: optional(z.int().min(0)),
   stale_after_days: z.number().min(0).default(DEFAULT_POLICY.stale_after_days),
   discover: z.boolean().optional(),
   narrow_by_coverage: z.boolean().default(DEFAULT_POLICY.narrow_by_coverage),

@@ -55,11 +55,15 @@ Deno.test("a mistyped command, flag or value gets a suggestion and no stack trac
     ["test-plan --format jsno", 'Cannot use "jsno" for --format: no such choice\nhint: Did you mean "json"?'],
     ["test-plan --on-error x", 'Cannot use "x" for --on-error: no such choice\nhint: Choose one of: fail, full'],
     ["test-plan a b", 'Unexpected argument "b"\nhint: Run `impactweave test-plan --help`'],
-    ["--json test-plan -f text", "Cannot print both --json and --format text\nhint: Keep one of them"],
   ];
   for (const [line, message] of cases) {
     deepStrictEqual(await runInProcess(line.split(" ")), { code: 2, stdout: "", stderr: `error: ${message}\n` });
   }
+});
+
+Deno.test("with --json, before or after the command, a failure is JSON too", async () => {
+  const { code, stdout } = await runInProcess(["--json", "test-plan", "-f", "text"]);
+  deepStrictEqual([code, JSON.parse(stdout).message], [2, "Cannot print both --json and --format text"]);
 });
 
 Deno.test("any failure gives a shell a script that fails", async () => {

@@ -25,7 +25,7 @@ export function run(repo: Repo, line: string, stdin?: string) {
 }
 
 export async function planOf(repo: Repo, options = "", stdin?: string): Promise<Plan> {
-  const { stdout, stderr } = await run(repo, `test-plan ${options} --json`, stdin);
+  const { stdout, stderr } = await run(repo, `test-plan ${options} --format json`, stdin);
   if (stdout === "") throw new Error(stderr);
   return JSON.parse(stdout);
 }

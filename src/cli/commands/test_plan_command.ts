@@ -8,7 +8,7 @@ import { warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import { CHANGE_OPTIONS, MANIFEST_ARGUMENT, OUTPUT_OPTION } from "../shared_options.ts";
-import { withWorkspace } from "../with_workspace.ts";
+import { jsonFailure, withCheckout } from "../tool_commands/with_checkout.ts";
 
 /** GitHub Actions refuses a larger matrix. */
 const MAX_MATRIX_JOBS = 256;
@@ -39,6 +39,7 @@ export const testPlanCommand: CliCommand = {
     ["What would a change to these files need?", "test-plan --changed src/price.py src/tax.py"],
     ["One CI job's share, or all of it if planning fails", "test-plan --suite backend --on-error full --format json"],
   ],
+  failureOutput: jsonFailure,
 
   async run(args, terminal) {
     const output = args.text("output");
@@ -50,7 +51,7 @@ export const testPlanCommand: CliCommand = {
         hint: "Lower --split",
       });
     }
-    return await withWorkspace(args, async (workspace) => {
+    return await withCheckout(args, async ({ workspace }) => {
       const write = output === undefined || output === "-"
         ? terminal.stdout.write
         : await workspace.prepareOutput(output);

@@ -6,7 +6,7 @@ import { warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import { CHANGE_OPTIONS, MANIFEST_ARGUMENT } from "../shared_options.ts";
-import { withWorkspace } from "../with_workspace.ts";
+import { jsonFailure, withCheckout } from "../tool_commands/with_checkout.ts";
 
 export const whyCommand: CliCommand = {
   description: "It reads the plan that test-plan gives with the same options. The exit code is 0 either way.",
@@ -25,11 +25,12 @@ export const whyCommand: CliCommand = {
     ["Why do my edits need this test?", "why tests/test_cart.py --working-tree"],
     ["Would a change to this file reach it?", "why tests/test_cart.py --changed shop/tax.py"],
   ],
+  failureOutput: jsonFailure,
 
   async run(args, terminal) {
     const format = formatOf(args);
     const options = await planOptionsOf(args, terminal);
-    const explanation = await withWorkspace(args, (workspace) =>
+    const explanation = await withCheckout(args, ({ workspace }) =>
       withProgressBar(
         terminal,
         (progress) =>
