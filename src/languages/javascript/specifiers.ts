@@ -8,6 +8,8 @@ export const JSX_RUNTIME = "<jsx>";
 export const AUTO_IMPORTS = "<auto>";
 /** Starts a specifier with `*` for each computed part. */
 export const PATTERN = "<pattern>";
+/** Starts a string that may be the path of a script, or of a folder of them. */
+export const PATH = "<path>";
 /** Starts the pattern of an `import.meta.glob`. */
 export const GLOB = "<glob>";
 /** Starts the specifier of a mocked module, and stands for its file in `__mocks__`. */

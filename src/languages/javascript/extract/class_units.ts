@@ -138,7 +138,8 @@ function readConstruction(node: t.Class, draft: Draft, walker: ReferenceWalker):
   const setters = new Set(accessors.map(keyOf));
   const call = constructor &&
     analyseCall(constructor, name, walker, (field) => base === undefined && !setters.has(field));
-  if (call?.keeps.some((places) => places !== null)) draft.unit.keeps = call.keeps;
+  // With none of its own, a class is taken to do what its base does.
+  if (call) draft.unit.keeps = call.keeps;
 
   // A base's constructor may call any override, and looking into a class may run its static code.
   if (base !== undefined || call?.usesThis) return;

@@ -1,7 +1,7 @@
 // Single-file components of Vue and Svelte.
 
 import type * as t from "@babel/types";
-import { GUESS } from "../../opaque_facts.ts";
+import { PATH } from "../specifiers.ts";
 import type { ModuleReader } from "./module_reader.ts";
 import type { ScriptDialect } from "./parse_script.ts";
 import { isTypeOnly } from "./syntax.ts";
@@ -77,7 +77,7 @@ export function readComponent(
   for (
     const [, path] of markup.matchAll(/(?:\bsrc=|@import\s|@use\s|url\(|import\()\s*["']([.@~][^"'\n]{1,200})["']/g)
   ) {
-    references.loads.add(file.requestWhole(path[0] === "." ? path : GUESS + path, 0));
+    references.loads.add(file.requestWhole(path[0] === "." ? path : PATH + path, 0));
   }
 }
 

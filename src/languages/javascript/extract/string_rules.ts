@@ -1,9 +1,8 @@
 // What a string in code may name: a member, a file, a script or a command.
 
 import { joinPaths } from "../../../model/paths.ts";
-import { GUESS } from "../../opaque_facts.ts";
 import { looksLikePath, type ReferenceSet } from "../../reference_set.ts";
-import { COMMAND, REQUEST_SIGNAL, SCRIPT_EXTENSION } from "../specifiers.ts";
+import { COMMAND, PATH, REQUEST_SIGNAL, SCRIPT_EXTENSION } from "../specifiers.ts";
 import type { FileScope } from "./file_scope.ts";
 import { asSpecifier, HERE } from "./text_of.ts";
 
@@ -27,7 +26,7 @@ export function noteText(text: string, use: PathUse, line: number, file: FileSco
   if (use === "maybe" && !looksLikePath(text)) return;
   into.paths.add(text);
   const mayBeCode = use !== "maybe" || SCRIPT_EXTENSION.test(text) || /^\.\.?\/|fixture/.test(text);
-  if (mayBeCode && !text.includes("\n")) into.loads.add(file.requestWhole(GUESS + text, line));
+  if (mayBeCode && !text.includes("\n")) into.loads.add(file.requestWhole(PATH + text, line));
 }
 
 function noteNearby(text: string, use: PathUse, line: number, file: FileScope, into: ReferenceSet): void {
@@ -38,7 +37,7 @@ function noteNearby(text: string, use: PathUse, line: number, file: FileScope, i
   if (isAbove && use !== "opens") return;
   const named = isAbove ? joinPaths(path, "*") : path;
   into.nearbyPaths.add(named);
-  into.loads.add(file.requestWhole(`${GUESS}./${named}`, line));
+  into.loads.add(file.requestWhole(`${PATH}./${named}`, line));
 }
 
 function noteMembers(text: string, into: ReferenceSet): void {

@@ -3,7 +3,7 @@ import type { Hash } from "../../../model/facts.ts";
 import { Hasher, hashText } from "../../../model/hash.ts";
 import { isTypeOnly, TYPE_KEYS, unwrap } from "./syntax.ts";
 
-const LAYOUT_KEYS = new Set(["type", "start", "end", "loc", "range", "extra", "shorthand", "cooked", "errors"]);
+const LAYOUT_KEYS = new Set(["type", "start", "end", "loc", "range", "extra", "shorthand"]);
 const codes = new Map<string, number>();
 
 /** A number for one of the grammar's own few words, which is cheaper to hash than its letters. */
@@ -55,6 +55,7 @@ export class SyntaxHasher {
     } else if (node.type === "Identifier") this.#typeNames?.add(node.name);
 
     if (node.type === "EmptyStatement") return;
+    if (node.type === "TemplateElement") return void into.text(node.value.raw);
     if (node.type === "JSXExpressionContainer" && node.expression.type === "JSXEmptyExpression") return;
     if (node.type === "JSXText") {
       // Space around a line break is layout; on one line it is text.
@@ -63,7 +64,7 @@ export class SyntaxHasher {
       return;
     }
 
-    into.int(codeOf(node.type ?? ""));
+    into.int(codeOf(node.type));
     const decorated = !!(node as t.ClassMethod).decorators?.length;
     const typesBefore = decorated ? this.types.digest() : 0;
     for (const key in node) {

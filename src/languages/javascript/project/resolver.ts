@@ -5,7 +5,17 @@ import type { Target } from "../../language.ts";
 import { GUESS } from "../../opaque_facts.ts";
 import { at, entriesOf, repositoryPath, ROOT, stringsOf } from "../config/config_value.ts";
 import type { Alias, Surroundings } from "../runners/test_suite.ts";
-import { AUTO_IMPORTS, COMMAND, GLOB, JSX_RUNTIME, MOCK, PATTERN, SCRIPT_EXTENSION, SELF } from "../specifiers.ts";
+import {
+  AUTO_IMPORTS,
+  COMMAND,
+  GLOB,
+  JSX_RUNTIME,
+  MOCK,
+  PATH,
+  PATTERN,
+  SCRIPT_EXTENSION,
+  SELF,
+} from "../specifiers.ts";
 import { CommandTargets } from "./command_targets.ts";
 import { escapeGlob, globMatcher } from "./file_tree.ts";
 import type { Layout } from "./layout.ts";
@@ -67,8 +77,14 @@ export class Resolver {
 
   #special(specifier: string, from: string): Target[] | undefined {
     const after = (prefix: string) => specifier.slice(prefix.length);
-    if (specifier.startsWith(GUESS)) return this.#guess(after(GUESS), from);
+    if (specifier.startsWith(GUESS)) {
+      // Unparsed source offers every word in it.
+      const text = after(GUESS);
+      const mayBeModule = /[/@~#$]/.test(text) || this.#layout.packages.named(text).length > 0 || /^\.\.?$/.test(text);
+      return mayBeModule ? this.#module(text, from).filter(({ kind }) => kind === "module") : [];
+    }
     if (specifier[0] !== "<") return undefined;
+    if (specifier.startsWith(PATH)) return this.#guess(after(PATH), from);
     if (specifier.startsWith(COMMAND)) return this.commands.of(after(COMMAND), folderOf(from));
     if (specifier.startsWith(PATTERN)) return this.#pattern(after(PATTERN), from);
     if (specifier.startsWith(GLOB)) return this.#glob(after(GLOB), from);
