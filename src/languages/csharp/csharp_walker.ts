@@ -63,11 +63,14 @@ export class CSharpWalker extends CodeWalker {
   }
 
   protected override literalText(node: SyntaxNode): string | undefined {
-    if (node.type === "verbatim_string_literal") return node.text.slice(2, -1);
+    if (node.type === "verbatim_string_literal") return node.text.slice(2, -1).replaceAll("\\", "\\\\");
     if (!/^(?:(?:raw_)?string_literal|interpolated_string_expression)$/.test(node.type)) return undefined;
-    return node.children
-      .map(({ type }, at) => type === "interpolation" ? "*" : /content|escape/.test(type) ? node.children[at].text : "")
-      .join("");
+    const hasEscapes = /^\$?"(?!"")/.test(node.text);
+    return node.children.map((part) => {
+      if (part.type === "interpolation") return this.patternOf(part.children[1]);
+      if (!/content|escape/.test(part.type)) return "";
+      return hasEscapes ? part.text : part.text.replaceAll("\\", "\\\\");
+    }).join("");
   }
 
   protected override visit(node: SyntaxNode): void {

@@ -1,7 +1,7 @@
 import { folderOf, isUnder, nameOf } from "../../model/paths.ts";
 import type { FileEdit, FileRuling } from "../language.ts";
 import type { ModuleGraph } from "../managed/module_graph.ts";
-import { isSameXml } from "../managed/xml.ts";
+import { elementsNamed, isSameXml, parseXml } from "../managed/xml.ts";
 import { type DotnetModule, IMPORTED_FILE, PROJECT_FILE } from "./dotnet_modules.ts";
 
 /** The SDK looks for these in every folder above a project. */
@@ -25,6 +25,10 @@ export function judgeFile(edit: FileEdit, modules: ModuleGraph<DotnetModule>): F
     const naming = modules.modules.filter(({ configuration }) =>
       configuration.toLowerCase().includes(name.toLowerCase())
     );
+    const users = name === "Directory.Packages.props" && !edit.whole
+      ? usersOfChangedVersions(edit, modules.modules)
+      : undefined;
+    if (users) return ruling("sets the version of a package that it references", users);
     if (INHERITED.test(name)) return ruling("configures the .NET projects below it", [...below, ...naming]);
     const own = PROJECT_FILE.test(name) ? below.filter(({ folder }) => folder === folderOf(path)) : [];
     const affected = [...own, ...naming];
@@ -50,4 +54,21 @@ export function judgeFile(edit: FileEdit, modules: ModuleGraph<DotnetModule>): F
   return { reason, affects: [], otherwise: affects };
 }
 
+/** The projects that reference the packages whose central versions changed, if nothing else did and each has one. */
+function usersOfChangedVersions(edit: FileEdit, modules: readonly DotnetModule[]): DotnetModule[] | undefined {
+  // Pinning applies a version to the packages that other packages bring, too.
+  if (!edit.before || !edit.after || /TransitivePinningEnabled>\s*true/i.test(edit.after)) return undefined;
+  if (!isSameXml(edit.before.replace(PACKAGE_VERSION, ""), edit.after.replace(PACKAGE_VERSION, ""))) return undefined;
+  const itemsOf = (text: string) =>
+    new Set(elementsNamed(parseXml(text), "PackageVersion").map(({ attributes }) => JSON.stringify(attributes)));
+  const changed = [...itemsOf(edit.before).symmetricDifference(itemsOf(edit.after))];
+  const users = changed.map((item) => {
+    const { Include, Update } = JSON.parse(item);
+    const quoted = `"${Include ?? Update}"`.toLowerCase();
+    return modules.filter(({ configuration }) => configuration.toLowerCase().includes(quoted));
+  });
+  return users.length > 0 && users.every((list) => list.length > 0) ? users.flat() : undefined;
+}
+
+const PACKAGE_VERSION = /<PackageVersion\s[^<>]*\/>/g;
 const ITEM = /<(?:EmbeddedResource|Content|None|AdditionalFiles|Resource)\s[^>]*?(?:Include|Update)="([^"]*)"[^>]*>/g;

@@ -76,6 +76,10 @@ export class JavaWalker extends JvmWalker {
         if (name) this.declare(name.text);
         return;
       }
+      case "local_variable_declaration":
+        this.visitChildren(node);
+        if (!node.child("modifiers")?.child("final")) return;
+        return node.fields("declarator").forEach((each) => this.declare(each.field("name")!.text, each.field("value")));
       case "enhanced_for_statement":
         return this.scoped(() => {
           for (const child of node.namedChildren) {

@@ -52,13 +52,14 @@ export class KotlinWalker extends JvmWalker {
   protected override literalText(node: SyntaxNode): string | undefined {
     if (!node.type.endsWith("string_literal")) return undefined;
     const parts = node.namedChildren.map((part) => part.type === "interpolation" ? "*" : part.text);
-    return parts.join("").replaceAll("\r", "").replace(SHORT_TEMPLATE, "*");
+    const text = parts.join("").replaceAll("\r", "");
+    return text.replace(SHORT_TEMPLATE, (template) => this.textOf(template.slice(1))).replaceAll("\\$", "$$");
   }
 
   protected override visit(node: SyntaxNode): void {
     switch (node.type) {
       case "identifier":
-        return this.name([identifierOf(node)], "value", node.line);
+        return LITERAL.test(node.text) ? undefined : this.name([identifierOf(node)], "value", node.line);
       case "user_type":
         return this.#type(node, "type");
       case "navigation_expression":
@@ -155,7 +156,8 @@ export class KotlinWalker extends JvmWalker {
     for (const child of node.children) {
       if (child.type === "multi_variable_declaration") this.#declareAll(child);
       else if (child.type === "parameter" || child.type === "variable_declaration") {
-        this.declare(identifierOf(child.child("identifier")!));
+        const isFixed = node.child("val") && node.child("=");
+        this.declare(identifierOf(child.child("identifier")!), isFixed && node.children.at(-1));
       }
     }
   }
@@ -180,7 +182,7 @@ export class KotlinWalker extends JvmWalker {
       this.reflectiveCall(callee.children.at(-1)!.text, callee.children[0], args ?? []);
       this.#navigation(callee, "call");
     } else this.visit(callee);
-    this.member("invoke");
+    this.#extension("invoke");
     this.visitExcept(node, callee);
   }
 
@@ -202,6 +204,8 @@ export class KotlinWalker extends JvmWalker {
   }
 }
 
+/** The grammar takes these for names. */
+const LITERAL = /^(?:true|false|null)$/;
 const SHORT_TEMPLATE = /(?<!\\)\$[\p{L}_][\p{L}\p{N}_]*/gu;
 
 /** The segments of an expression that is only names and dots. */

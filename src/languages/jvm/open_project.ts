@@ -16,7 +16,7 @@ import { mayNameClasses, Resources } from "./resources.ts";
 const BUILD_TOOL =
   /^(?:AbstractProcessor|BasicAnnotationProcessor|SymbolProcessorProvider|AbstractMojo|CompilerPluginRegistrar)$/;
 /** Whole builds that a plug-in's tests run. */
-const SAMPLE_BUILD = /(?:^|\/)src\/(?:it\/(?!java\/|kotlin\/)|test\/projects\/)/;
+const SAMPLE_BUILD = /(?:^|\/)src\/(?:it\/(?!java\/|kotlin\/)|\w+\/projects\/)/;
 
 export async function openProject(files: ProjectFiles): Promise<Project> {
   const isInput = (path: string) => isResource(path) || SAMPLE_BUILD.test(path);
@@ -39,9 +39,10 @@ export async function openProject(files: ProjectFiles): Promise<Project> {
     modules.edges(tests, [STARTS_CONTAINER, SCANS_CLASSES]),
     typeEdges(namespaces, tests),
     fileEdges(files, sources, namespaces),
+    // Its bytes, not its code: what it scans and reads is the build's, not a test's.
     buildLogic.map((path) => ({
       from: modules.onClassPath(modules.at(BUILD_LOGIC.exec(path)![1])?.folder ?? ""),
-      to: { whole: path },
+      to: { file: path },
     })),
     ...[...resourceTexts].map(([path, text]) => resources.edges(path, text)),
   ].flat();

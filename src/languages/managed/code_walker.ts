@@ -1,5 +1,5 @@
 import { LocalScopes } from "../local_scopes.ts";
-import { looksLikePath, ReferenceSet } from "../reference_set.ts";
+import { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import type { Declaration } from "./declaration.ts";
 import type { FileImports } from "./file_imports.ts";
@@ -14,6 +14,8 @@ export interface Enclosing {
 /** `call`: the last segment is called. `mention`: a type that is only tested for. */
 export type Usage = "value" | "call" | "type" | "mention";
 
+/** A longer string is no name. */
+const MAX_TEXT = 200;
 const TYPE_NAME = /^(?:[\p{L}_*][\p{L}\p{N}_*]*\.)+[\p{Lu}*][\p{L}\p{N}_*]*(?=$|[$#+,`])/u;
 const MEMBER_PATTERN = /^[\p{L}\p{N}_$*]+$/u;
 
@@ -27,7 +29,7 @@ export abstract class CodeWalker {
   /** The file's string constants. */
   readonly #constants = new Map<string, string>();
   #enclosing: readonly Enclosing[] = [];
-  readonly #locals = new LocalScopes();
+  readonly #locals = new LocalScopes<string | undefined>();
   #otherReceivers = 0;
 
   constructor(readonly imports: FileImports) {}
@@ -130,8 +132,9 @@ export abstract class CodeWalker {
     this.visitChildren(node);
   }
 
-  protected declare(name: string): void {
-    this.#locals.add(name);
+  /** Declares a local. `value` is given if it can have no other. */
+  protected declare(name: string, value?: SyntaxNode): void {
+    this.#locals.add(name, value && this.patternOf(value));
   }
 
   /** Forgets afterwards the locals that `walk` declares. */
@@ -154,23 +157,30 @@ export abstract class CodeWalker {
     for (const operand of operands) this.visit(operand);
   }
 
+  /** What is known of the text in a variable. */
+  protected textOf(name: string): string {
+    const text = this.#locals.has(name) ? this.#locals.get(name) : this.#constants.get(name);
+    // Text that doubles with each variable must not grow without end.
+    return text === undefined || text.length > MAX_TEXT ? "*" : text;
+  }
+
   /** What is known of an expression's text, with `*` for the rest. */
   protected patternOf(node: SyntaxNode): string {
-    const known = (name: string) => this.#locals.has(name) ? undefined : this.#constants.get(name);
     return operandsOf(node)
-      .map((part) => this.literalText(part) ?? (part.type === "identifier" ? known(part.text) : undefined) ?? "*")
+      .map((part) => this.literalText(part) ?? (part.type === "identifier" ? this.textOf(part.text) : "*"))
       .join("").replace(/\*+/g, "*");
   }
 
   /** Records a string, which may name a member, a type or a file. */
   text(text: string, line: number): void {
-    if (text.length > 200) return;
+    if (text.length > MAX_TEXT) return;
     const pattern = text.replace(/%\d*\$?[sd]|\{\d\}/g, "*").replace(/\*+/g, "*");
     this.words.add(`"${pattern}"`);
     const type = TYPE_NAME.exec(pattern)?.[0];
     if (type && /^\p{L}/u.test(type)) this.references.loads.add(this.imports.reflected(type, line, false));
-    const path = pattern.replace(/^(?:classpath\*?:|file:)?\/*/, "").replace(/\\+/g, "/");
-    if (path !== pattern && /\p{L}/u.test(path) && looksLikePath(`/${path}`)) this.references.paths.add(path);
+    const path = pattern.replace(/^(?:classpath\*?:|file:)?\/*/, "").replaceAll("\\\\", "/");
+    // After such a start, even a bare word is a file or a folder.
+    if (path !== pattern && /^[\p{L}\p{N}_-]+$/u.test(path)) this.references.paths.add(path);
     else this.references.addString(path);
   }
 

@@ -19,7 +19,7 @@ export interface RoughSyntax {
 }
 
 const TYPE =
-  /\b(?:class|interface|enum|record|struct|object|typealias)\s+(?=([\p{L}_][\p{L}\p{N}_]*)([^{;=]{0,400}))/gu;
+  /\b(?:class|interface|enum|record|struct|object|typealias)\s+(?=([\p{Lu}\p{Lo}_][\p{L}\p{N}_]*)([^{;=]{0,400}))/gu;
 const DOTTED = /[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*){0,15}/gu;
 
 /**
@@ -28,7 +28,8 @@ const DOTTED = /[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*){0,15}/gu;
  */
 export function roughFacts(source: string, walker: CodeWalker, syntax: RoughSyntax): Facts {
   const text = new SourceText(source);
-  const namespaces = [...source.matchAll(syntax.namespace)].map((match) => match[1]);
+  const headers = [...source.matchAll(syntax.namespace)];
+  const namespaces = headers.map((match) => match[1]);
   if (namespaces.length === 0) namespaces.push("");
   for (const namespace of namespaces) {
     const segments = namespace.split(".");
@@ -58,15 +59,16 @@ export function roughFacts(source: string, walker: CodeWalker, syntax: RoughSynt
   const declares = namespaces.map((namespace) => label("namespace", namespace));
   const isTest = source.search(syntax.test) >= 0;
   const isAnnotated = /^[ \t]*@\p{Lu}/mu.test(source);
+  let nearest = 0;
   for (const { 1: name, 2: header, index: start } of source.matchAll(TYPE)) {
     const line = text.lineAt(start);
     const bases = header.match(/\b\p{Lu}[\p{L}\p{N}_]*/gu) ?? [];
     units.push({ name, kind: "class", line, endLine: line, hash, signature: hash, bases });
     const span = { start, line, endLine: line };
-    for (const namespace of namespaces) {
-      const type: Declaration = { name, kind: "class", span, code: [], annotations: [], namespace, bases, isTest };
-      declares.push(typeLabel(type, () => isAnnotated));
-    }
+    while (headers[nearest + 1]?.index < start) nearest++;
+    const namespace = namespaces[nearest];
+    const type: Declaration = { name, kind: "class", span, code: [], annotations: [], namespace, bases, isTest };
+    declares.push(typeLabel(type, () => isAnnotated));
   }
   for (const { 1: name, index } of syntax.functions ? source.matchAll(syntax.functions) : []) {
     const line = text.lineAt(index);
