@@ -67,6 +67,19 @@ Deno.test("each Gradle source set has its task, and other platforms are reported
   deepStrictEqual(project.unplannedRunners, ["androidTest (app)", "groovy tests (libs/base)"]);
 });
 
+Deno.test("a project that the settings compute is picked by its folder, and shared tests run on the JVM", async () => {
+  const { commands } = await openFiles(jvm, {
+    "settings.gradle.kts": 'names.forEach { include(":$it") }',
+    "lib/build.gradle.kts": 'plugins { kotlin("multiplatform") }\nkotlin { jvm("desktop") }',
+    ...javaTests("lib/src/nonJsTest", "SharedTest"),
+    ...javaTests("web/src/test", "WebTest"),
+  });
+  deepStrictEqual(lines(commands(/./)), [
+    ".: gradle -p lib desktopTest --tests a.SharedTest",
+    ".: gradle -p web test --tests a.WebTest",
+  ]);
+});
+
 Deno.test("tests outside Maven and Gradle are reported, not dropped", async () => {
   const { project } = await openFiles(jvm, javaTests("src/test", "CartTest"));
   deepStrictEqual([project.runners, project.unplannedRunners], [[], ["JUnit (outside Maven and Gradle)"]]);

@@ -29,7 +29,6 @@ const IMPLIED_CALLS: Readonly<Record<string, readonly string[]>> = {
 
 export class CSharpWalker extends CodeWalker {
   protected override readonly scanSignal = SCANS_TYPES;
-  protected override readonly namesPropertiesLikeTypes = true;
 
   override applyConventions(): void {
     const handsOverAssembly = this.hasWord(ASSEMBLY) && !this.hasWord(ASSEMBLY_DETAIL);
@@ -41,8 +40,9 @@ export class CSharpWalker extends CodeWalker {
     super.name(segments, usage, line);
     if (usage === "type" || usage === "mention") return;
     // A `global using static` in another file may supply it.
-    if (segments.length === 1 && /^\p{Lu}/u.test(segments[0])) this.references.members.add(segments[0]);
-    for (const segment of segments.slice(1)) this.references.uses.add(EXTENSION + segment);
+    if (/^\p{Lu}/u.test(segments[0])) this.references.members.add(segments[0]);
+    // `Logger.Write()` may be a call on a property that is named like its type, with all the overrides that this allows.
+    for (const segment of segments.slice(1)) this.member(segment);
   }
 
   override text(text: string, line: number): void {

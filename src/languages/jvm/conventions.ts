@@ -22,7 +22,7 @@ const SUITE_ANNOTATION = /^(?:Suite|SuiteClasses|RunWith|Cucumber|AnalyzeClasses
 const PROVIDER_ANNOTATION = /^(?:AutoService|MetaInfServices|ServiceProvider)$/;
 /** They change what is compiled, and no scan looks for them. */
 const COMPILER_ANNOTATION =
-  /^(?:Data|Value|Getter|Setter|\w*Builder|\w+ArgsConstructor|ToString|EqualsAndHashCode|Slf4j|Log\w*|UtilityClass|Json\w+|Retention|Target|Documented|Inherited|Parcelize|Gwt\w+|API|NullMarked)$/;
+  /^(?:Data|Value|Getter|Setter|(?:Super)?Builder|\w+ArgsConstructor|ToString|EqualsAndHashCode|Slf4j|Log(?:4j2?)?|UtilityClass|Json(?!Component|Mixin)\w+|Retention|Target|Documented|Inherited|Parcelize|Gwt\w+|API|NullMarked)$/;
 /** On a member, these make a scan take up a class that has no annotation of its own. */
 const SCANNED_MEMBER =
   /^(?:Given|When|Then|And|But|Before|After|Produces|Scheduled|Inject|Incoming|GET|POST|PUT|DELETE|PATCH)$/;

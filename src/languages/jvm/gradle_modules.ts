@@ -14,6 +14,7 @@ export const BUILD_LOGIC =
 
 const PROJECT =
   /\bproject\s*\(\s*(?:path\s*[:=]\s*)?(?:["']([^"'$]+)["'])?|\bproject\s+["']([^"'$]+)["']|\bprojects\.([\w.]+)/g;
+const COMPUTED_INCLUDE = /^[^/*\n]*\binclude[ (]+(?:[a-z]|"[^"\n]*\$)/m;
 const OTHER_TARGET =
   /^(?:android(?:Instrumented|Device)?Test|(?:js|wasm|native|ios|macos|tvos|watchos|linux|mingw|apple)\w*Test)/;
 
@@ -35,7 +36,10 @@ export function gradleModules(texts: ReadonlyMap<string, string>, folders: Itera
   const buildOf = (folder: string) => nearest(`${folder}/`, settings) ?? folder;
   const listed = new Map([...settings].flatMap(([build, text]) => listedProjects(build, text)));
   const scriptFolders = new Set(scripts.map(folderOf));
-  for (const folder of folders) if (listed.has(folder) || scriptFolders.has(folder)) projects.add(folder);
+  const computed = new Set([...settings].filter(([, text]) => COMPUTED_INCLUDE.test(text)).map(([build]) => build));
+  for (const folder of folders) {
+    if (listed.has(folder) || scriptFolders.has(folder) || computed.has(buildOf(folder))) projects.add(folder);
+  }
 
   const byBuild = new Map<string, string[]>();
   const byName = new Map<string, string[]>();
@@ -64,6 +68,8 @@ export function gradleModules(texts: ReadonlyMap<string, string>, folders: Itera
     const outside = pathsOutside(folder, script).flatMap((path) => nearest(`${path}/`, projects) ?? []);
     const parent = folder === build ? [] : nearest(folder, projects) ?? [];
     const isAndroid = /\bandroid\s*\{|com\.android\.(?:application|library)(?!.*apply[ (]false)/.test(script);
+    const target = /\bjvm\s*(?:\(\s*"(\w+)"|\(\)|\{)/.exec(script);
+    const jvmTarget = target && /multiplatform/i.test(script) ? target[1] ?? "jvm" : undefined;
     return {
       folder,
       tool: "gradle",
@@ -73,9 +79,12 @@ export function gradleModules(texts: ReadonlyMap<string, string>, folders: Itera
       taskFor(path) {
         const sourceSet = placementOf(path)?.sourceSet ?? "test";
         if (sourceSet === "testFixtures" || OTHER_TARGET.test(sourceSet)) return undefined;
-        if (sourceSet === "commonTest") return `${/\bjvm\(\s*"(\w+)"/.exec(script)?.[1] ?? "jvm"}Test`;
         // Android's `test` only gathers other tasks, and takes no filter.
         if (isAndroid && /^(?:test|androidUnitTest)/.test(sourceSet)) return "testDebugUnitTest";
+        // Kotlin Multiplatform has a task for each target, not for the source sets that targets share.
+        if (sourceSet === "commonTest" || (jvmTarget && /^(?!android)\w+Test$/.test(sourceSet))) {
+          return `${jvmTarget ?? "jvm"}Test`;
+        }
         return /[tT]est|^it$|^e2e$/.test(sourceSet) ? sourceSet : "test";
       },
     };

@@ -75,13 +75,13 @@ export abstract class CodeWalker {
     const isSettled = !isCallee && (holder !== undefined || this.imports.named.has(root));
     if (!isSettled) {
       for (const type of this.imports.openTypes) this.references.uses.add(type);
-      for (const { chain, type } of this.#enclosing.slice(1)) if (type.bases?.length) this.references.uses.add(chain);
+      for (const { chain, type } of this.#enclosing.slice(1)) {
+        if (hasMembersElsewhere(type)) this.references.uses.add(chain);
+      }
     }
-    const mayInherit = this.#otherReceivers > 0 || this.#enclosing.some(({ type }) => type.bases?.length);
+    const mayInherit = this.#otherReceivers > 0 || this.#enclosing.some(({ type }) => hasMembersElsewhere(type));
     if (!isSettled && this.imports.openTypes.length > 0) this.references.members.add(root);
     else if (holder || (!isSettled && mayInherit)) this.ownMember(root);
-    // The root may be an inherited property that is named like a type.
-    if (!holder && !isSettled && mayInherit && this.namesPropertiesLikeTypes) rest.forEach((name) => this.member(name));
   }
 
   /** Every chain that a dotted name may stand for. */
@@ -99,9 +99,6 @@ export abstract class CodeWalker {
     return chains;
   }
 
-  /** Whether `Logger.Write()` may be a call on a property, with all the overrides that this allows. */
-  protected readonly namesPropertiesLikeTypes: boolean = false;
-
   /** Records a member used on a receiver of unknown type. */
   protected member(name: string): void {
     this.words.add(name);
@@ -110,7 +107,7 @@ export abstract class CodeWalker {
 
   /** Records a member used on `this`, written or not. */
   protected ownMember(name: string): void {
-    const isCertain = this.#otherReceivers === 0 && this.#enclosing.length === 1 && !this.#enclosing[0].type.partial;
+    const isCertain = this.#otherReceivers === 0 && this.#enclosing.length === 1;
     (isCertain ? this.references.own : this.references.members).add(name);
   }
 
@@ -212,4 +209,8 @@ function operandsOf(node: SyntaxNode): SyntaxNode[] {
   }
   operands.push(left);
   return operands.reverse();
+}
+
+function hasMembersElsewhere({ bases = [], partial = false }: Declaration): boolean {
+  return bases.length > 0 || partial;
 }
