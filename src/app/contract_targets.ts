@@ -4,9 +4,12 @@ import type { ContractChange } from "../contracts/contract_change.ts";
 import { contractNode } from "../manifest/contract_keys.ts";
 import { sortedUnique } from "../model/collections.ts";
 import type { Change } from "../model/snapshot.ts";
-import { ChangedContracts, type ContractResult } from "./contracts/changed_contracts.ts";
+import { ChangedContracts, type ContractResult, unseenChange } from "./contracts/changed_contracts.ts";
 import type { LoadedManifest } from "./load_manifest.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** A change to no such file is spared the reading of every contract. */
+const MAY_BE_PART = /\.(json|ya?ml|avsc|proto|xsd|xml|graphql|schema)$|(^|\/)[^./]+$/i;
 
 export interface ContractTargets {
   /** By target id. `paths` are the changed files of the contracts, sorted. */
@@ -36,21 +39,27 @@ export async function targetsBrokenByContracts(
     })),
   ];
   const files = manifest.contracts.filter((contract) => contract.file !== undefined);
-  if (files.length > 0 && change.files.length > 0) {
+  const changed = new Set(change.files.map(({ path }) => path));
+  const mayTouch = files.some(({ file }) => changed.has(file)) ||
+    changed.values().some((path) => MAY_BE_PART.test(path));
+  if (files.length > 0 && mayTouch) {
     const contracts = workspace.isRepository ? await ChangedContracts.open(change, workspace.objects, now) : undefined;
-    for (const contract of files) {
-      const result = await contracts?.compareListed(contract);
+    for (const { name, file } of files) {
+      const result = await contracts?.compareListed({ name, file });
       if (result?.paths.length) results.push(result);
+      else if (changed.has(file)) {
+        results.push({ name, changes: [unseenChange(name, file)], faults: [], paths: [file] });
+      }
     }
   }
 
-  const graph = new ConsumerGraph({ ...manifest, max_hops: Infinity }, now);
+  const graph = new ConsumerGraph(manifest, now);
   const targets = new Map<string, { reason: string; paths: string[] }>();
   const justified = new Set<string>();
   for (const { name, changes, faults, paths } of results) {
     const worst = changes.find((one) => one.severity === "breaking") ??
       changes.find((one) => one.severity === "warning");
-    const reached = new Set(graph.audienceOf(name).consumers.map(({ consumer }) => consumer));
+    const reached = graph.allReachedFrom(name);
     for (const { id, contracts, components } of manifest.tests ?? []) {
       const isListed = contracts.includes(name);
       const through = components.find((one) => reached.has(one)) ??

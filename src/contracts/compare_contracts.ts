@@ -1,9 +1,11 @@
 import { compareAsyncApi } from "./asyncapi/compare_asyncapi.ts";
+import { compareDefinitions } from "./compare_definitions.ts";
 import { compareJsonSchema } from "./compare_json_schema.ts";
 import { Comparison } from "./comparison.ts";
 import { type ChangeDetails, type ContractChange, contractChange } from "./contract_change.ts";
 import { ContractFault } from "./documents/item.ts";
 import type { Format, LoadedContract } from "./documents/load_contract.ts";
+import { hasOperations } from "./documents/recognise.ts";
 import { compareOpenApi } from "./openapi/compare_openapi.ts";
 
 const ADAPTERS: Record<Format, (comparison: Comparison) => void> = {
@@ -52,6 +54,7 @@ export function compareContracts(
   try {
     const comparison = new Comparison(before.contract, after.contract, now);
     ADAPTERS[to](comparison);
+    if (to !== "json-schema" && !hasOperations(before.contract.root)) compareDefinitions(comparison);
     return { changes: comparison.changes(name), faults: [] };
   } catch (fault) {
     if (!(fault instanceof ContractFault)) throw fault;

@@ -1,5 +1,6 @@
 import type { ContractField, ContractKeys, ListedContract } from "../manifest/contract_keys.ts";
 import { canonicalJson } from "../model/canonical_json.ts";
+import { likelyChoice } from "../model/nearest.ts";
 import {
   type ChangeDetails,
   type ContractChange,
@@ -14,22 +15,37 @@ import type { RuleId } from "./rules.ts";
 /** Compares the contracts that a manifest lists field by field with those that it proposes. */
 export function compareListedContracts(keys: ContractKeys, locate: (keys: KeyPath) => Location): ContractChange[] {
   const current = new Map(keys.contracts.flatMap((one) => one.file === undefined ? [[one.name, one]] : []));
+  const proposedNames = new Set(keys.proposed.map(({ name }) => name));
+  const unpaired = [...current.values()].filter(({ name }) => !proposedNames.has(name));
   return keys.proposed.flatMap((proposed, index) => {
-    const details = compareFields(
-      current.get(proposed.name),
-      proposed,
-      (...rest) => locate(["proposed", index, ...rest]),
-    );
+    const before = current.get(proposed.name);
+    if (!before) {
+      return contractChange(proposed.name, { ...newContract(proposed, unpaired), ...locate(["proposed", index]) });
+    }
+    const details = compareFields(before, proposed, (...rest) => locate(["proposed", index, ...rest]));
     return details.map((one) => contractChange(proposed.name, one));
   });
 }
 
+/** A slip in a name would leave a contract uncompared, and its breaks unseen. */
+function newContract(
+  { name, fields }: ListedContract,
+  unpaired: readonly ListedContract[],
+): Omit<ChangeDetails, keyof Location> {
+  const paths = new Set(fields.map(({ path }) => path));
+  const isAlike = (other: ListedContract) =>
+    other.fields.filter(({ path }) => paths.has(path)).length > Math.max(1, paths.size / 2, other.fields.length / 2);
+  const meant = likelyChoice(name, unpaired.map((other) => other.name)) ?? unpaired.find(isAlike)?.name;
+  if (meant === undefined) return { path: "/", rule: "contract-added", reason: "contract added" };
+  const reason = `contract added; if it is ${JSON.stringify(meant)}, give it that name to have the two compared`;
+  return { path: "/", rule: "contract-added", reason, level: "warning" };
+}
+
 function compareFields(
-  before: ListedContract | undefined,
+  before: ListedContract,
   after: ListedContract,
   locate: (...keys: KeyPath) => Location,
 ): ChangeDetails[] {
-  if (!before) return [{ path: "/", rule: "contract-added", reason: "contract added", ...locate() }];
   const changes: ChangeDetails[] = [];
   if (before.kind !== after.kind) {
     const reason = `kind changed from ${before.kind} to ${after.kind}`;

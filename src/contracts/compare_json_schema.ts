@@ -1,42 +1,13 @@
+import { compareDefinitions } from "./compare_definitions.ts";
 import type { Comparison } from "./comparison.ts";
-import { pointerStep } from "./difference.ts";
-import type { Item } from "./documents/item.ts";
-import type { Contract } from "./documents/load_contract.ts";
-import { DEEPEST, pairByKey, type Side } from "./pair_up.ts";
 
 /** Compares two bare schemas, which have no direction. */
 export function compareJsonSchema(comparison: Comparison): void {
-  const { before, after, pairs: { schemas, fingerprints } } = comparison;
-  const siteOf = (part: string, at: Item) => ({ operation: "", part, at });
-  comparison.compareSchemas(siteOf("", after.root), before.root, after.root);
-
-  // A file whose root allows anything is a library, and its definitions are what it offers.
-  const { common, shapes } = schemas.before.of([before.root]);
-  if (shapes[0] !== common || [...common.keywords.keys()].some((keyword) => keyword !== "type")) return;
-  const { pairs, removed, added } = pairByKey(definitionsOf(before), definitionsOf(after));
-  const pathOf = (item: Item) => item.keys.map((key) => pointerStep(String(key))).join("");
-  const printOf = (item: Item, side: Side) => fingerprints[side].ofSchema(schemas[side].of([item]), DEEPEST);
-  const renamed = Map.groupBy(removed.length > 0 ? added : [], (item) => printOf(item, "after"));
-  const heirs = new Set<Item>();
-  for (const old of removed) {
-    const heir = renamed.get(printOf(old, "before"))?.shift();
-    if (heir) {
-      heirs.add(heir);
-      pairs.push([old, heir]);
-    } else {
-      const site = siteOf(pathOf(old), after.root.get(old.parent!.key) ?? after.root);
-      comparison.report(site, { rule: "definition-removed", reason: "definition removed" });
-    }
+  const { before, after, pairs } = comparison;
+  comparison.compareSchemas({ operation: "", part: "", at: after.root }, before.root, after.root);
+  // A root that says next to nothing is that of a library.
+  const { common, shapes } = pairs.schemas.before.of([before.root]);
+  if (shapes[0] === common && common.keywords.keys().every((keyword) => keyword === "type")) {
+    compareDefinitions(comparison);
   }
-  for (const now of added) {
-    if (!heirs.has(now)) {
-      comparison.report(siteOf(pathOf(now), now), { rule: "definition-added", reason: "definition added" });
-    }
-  }
-  for (const [old, now] of pairs) comparison.compareSchemas(siteOf(pathOf(now), now), old, now);
-}
-
-function definitionsOf({ root }: Contract): Map<string, Item> {
-  const items = ["definitions", "$defs"].flatMap((key) => root.get(key)?.members() ?? []);
-  return new Map(items.map((item) => [item.name, item]));
 }

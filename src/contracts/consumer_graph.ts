@@ -80,6 +80,13 @@ export class ConsumerGraph {
     return { consumers, isCutShort };
   }
 
+  /** Every node that depends on a contract, however far away. */
+  allReachedFrom(contract: string): Set<string> {
+    const reached = new Set([contractNode(contract)]);
+    for (const node of reached) for (const { target } of this.#links.get(node) ?? []) reached.add(target);
+    return reached;
+  }
+
   /** Breadth first and in order, so each node has its shortest path, and the same one every time. */
   #walk(start: string, follows: (link: Link) => boolean) {
     const paths = new Map([[start, [start]]]);

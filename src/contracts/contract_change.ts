@@ -30,7 +30,7 @@ export interface ChangeDetails extends Location {
   readonly before?: unknown;
   readonly after?: unknown;
   readonly operations?: readonly string[];
-  /** Needed only for a rule that depends on the direction. */
+  /** By default, the rule's level for a request. */
   readonly level?: Level;
 }
 

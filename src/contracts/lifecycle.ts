@@ -52,8 +52,12 @@ export function compareLifecycles(before: Lookup, after: Lookup, time: number): 
 
   const [old, now] = [before, after].map((lookup) => lookup("x-stability-level")?.value);
   if (old === now || now === undefined) return differences;
-  if (!STABILITY.includes(String(now))) {
-    report("cannot-judge", "x-stability-level", `x-stability-level is not one of ${STABILITY.join(", ")}`);
+  if (![old ?? "stable", now].every((level) => STABILITY.includes(String(level)))) {
+    report(
+      "cannot-judge",
+      "x-stability-level",
+      `x-stability-level changed, and is not one of ${STABILITY.join(", ")} in both versions`,
+    );
   } else if (STABILITY.indexOf(String(now)) < STABILITY.indexOf(String(old ?? "stable"))) {
     report("promise-withdrawn", "x-stability-level", `stability lowered from ${old ?? "stable"} to ${now}`);
   }

@@ -39,7 +39,7 @@ function randomKeyword(random: Random, depth: number): Json {
     () => ({ if: inner(), [pick(["then", "else"])]: inner() }),
     () => ({ patternProperties: { "^a": inner() } }),
   ];
-  return pick(depth > 0 && random(2) ? nested : flat)();
+  return pick<() => Json>(depth > 0 && random(2) ? nested : flat)();
 }
 
 function randomSchema(random: Random, depth: number): Json {
@@ -113,7 +113,9 @@ Deno.test("a schema that is only reordered and moved is no change", async () => 
   deepStrictEqual(changed.sort((a, b) => a.length - b.length).slice(0, 8), []);
 });
 
-const ODD = [null, true, 0, "", "x", [], [null], [[]], {}, { $ref: "#" }, { $ref: "#/components" }, { constructor: 1 }];
+const ODD: unknown[] = [null, true, 0, "", "x", [], [null], [[]], {}, { $ref: "#" }, { $ref: "#/components" }, {
+  constructor: 1,
+}];
 
 for (const name of ["openapi.yaml", "asyncapi.yaml", "order.schema.json"]) {
   const read = (name: string) =>

@@ -1,5 +1,9 @@
 import { deepStrictEqual, match, strictEqual } from "node:assert";
 import { fileURLToPath } from "node:url";
+import { openWorkspace } from "../../src/adapters/open_workspace.ts";
+import { callTool } from "../../src/app/tools/call_tool.ts";
+import { Checkout } from "../../src/app/tools/checkout.ts";
+import { toolNamed } from "../../src/app/tools/tool_table.ts";
 import type { NexusReport } from "../../src/contracts/nexus_report.ts";
 import { runCli } from "../support/cli.ts";
 import { runInProcess } from "../support/in_process.ts";
@@ -77,6 +81,11 @@ Deno.test("a schema that an API refers to is judged there, in its direction", as
   ]);
   strictEqual((await judge(SHOP, { "api/order.schema.json": TIGHTER_ORDER }))[0], "pass");
   strictEqual((await judge({ "order.json": ORDER }, { "order.json": TIGHTER_ORDER }))[0], "fail");
+});
+
+Deno.test("an edit to a schema that other schemas refer to is told once", async () => {
+  const base = { "cart.schema.json": '{ "type": "array", "items": { "$ref": "order.json" } }', "order.json": ORDER };
+  deepStrictEqual(await judge(base, { "order.json": LOOSER_ORDER }), ["fail", "order.json made-optional order.json:8"]);
 });
 
 Deno.test("files that are no contracts, and broken contracts that the change leaves alone, do not count", async () => {
@@ -190,4 +199,30 @@ Deno.test("a test plan selects the targets of a contract that breaks or is in do
   ]);
   deepStrictEqual((await plan(TIGHTER_ORDER)).selected_tests, []);
   strictEqual((await plan("{")).verdict, "full_suite");
+});
+
+Deno.test("with no repository to compare in, a contract that is said to change selects its targets", async () => {
+  using folder = new Folder().write({ "impactweave.yaml": MANIFEST });
+  const { stdout } = await runInProcess(["test-plan", "--repo", folder.root, "--json", "--changed", "events.yaml"]);
+  deepStrictEqual(JSON.parse(stdout).selected_tests, ["mail"]);
+});
+
+Deno.test("the tools answer as their commands do", async () => {
+  using repo = Repo.create({ ...SHOP, "impactweave.yaml": MANIFEST });
+  repo.write({ "api/order.schema.json": LOOSER_ORDER, "bad.yaml": "max_hops: none" });
+  const workspace = await openWorkspace({ repo: repo.root });
+  try {
+    const call = async (name: string, args: object) =>
+      (await callTool(new Checkout(workspace), toolNamed(name)!, args, { caller: "http" })).result;
+    deepStrictEqual(
+      await call("nexus", { base: "main" }),
+      JSON.parse((await nexus(repo, "--base", "main", "--json")).stdout),
+    );
+    for (const manifest of [repo.path("impactweave.yaml"), repo.path("bad.yaml")]) {
+      const { stdout } = await runInProcess(["validate", manifest, "--repo", repo.root, "--json"]);
+      deepStrictEqual(await call("validate", { manifest }), JSON.parse(stdout));
+    }
+  } finally {
+    workspace.close();
+  }
 });

@@ -68,6 +68,13 @@ Deno.test("a contract that is not proposed is unchanged", () => {
   deepStrictEqual(judge({ proposed: [], edges: [EDGE] }).changes, []);
 });
 
+Deno.test("a proposed contract under a new name is new, with a warning if it looks like a slip", () => {
+  deepStrictEqual(["refunds", "order"].map((name) => judge({ proposed: [{ name, fields: [] }] }).verdict), [
+    "pass",
+    "warn",
+  ]);
+});
+
 Deno.test("a changed kind breaks, and scores less than a lost field", () => {
   const report = judge({ proposed: [{ name: "orders", kind: "event-json", fields: [ID] }], evidence: [seen(FRESH)] });
   deepStrictEqual(report.findings.map(({ impact_score, evidence_source }) => [impact_score, evidence_source]), [[

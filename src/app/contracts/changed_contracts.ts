@@ -2,7 +2,12 @@ import { compareContracts } from "../../contracts/compare_contracts.ts";
 import { type ContractChange, contractChange } from "../../contracts/contract_change.ts";
 import { ContractFault, Item } from "../../contracts/documents/item.ts";
 import { loadContract, type LoadedContract } from "../../contracts/documents/load_contract.ts";
-import { declaresContract, isNamedAsSchema, LOOKS_LIKE_CONTRACT } from "../../contracts/documents/recognise.ts";
+import {
+  declaresContract,
+  hasOperations,
+  isNamedAsSchema,
+  LOOKS_LIKE_CONTRACT,
+} from "../../contracts/documents/recognise.ts";
 import type { FileContract } from "../../manifest/contract_keys.ts";
 import { sortedUnique } from "../../model/collections.ts";
 import { nameOf } from "../../model/paths.ts";
@@ -75,7 +80,7 @@ export class ChangedContracts {
       removed.delete(moved!);
       results.push(this.#compare(path, { before: before ?? moved, after }));
     }
-    return [...results, ...[...removed].map((before) => this.#compare(before.path, { before }))];
+    return [...withoutRepeats(results), ...[...removed].map((before) => this.#compare(before.path, { before }))];
   }
 
   async #load(path: string): Promise<Versions> {
@@ -102,12 +107,14 @@ export class ChangedContracts {
     // `--changed` says that a file differs without saying how.
     const unseen = paths.filter((path) =>
       this.#changed.get(path)!.whole && this.base.files.get(path)?.blob === this.head.files.get(path)?.blob
-    ).map((file) => {
-      const reason = `${file} is said to have changed, but no other version of it is known`;
-      return contractChange(name, { path: "/", rule: "cannot-judge", reason, file, line: 1 });
-    });
+    ).map((file) => unseenChange(name, file));
     return { name, changes: [...changes, ...unseen], faults, paths };
   }
+}
+
+export function unseenChange(contract: string, file: string): ContractChange {
+  const reason = `${file} is said to have changed, but no other version of it is known`;
+  return contractChange(contract, { path: "/", rule: "cannot-judge", reason, file, line: 1 });
 }
 
 /** The files that are contracts in their own right, or that look so and cannot be parsed. */
@@ -118,23 +125,29 @@ async function rootsAmong(paths: readonly string[], source: SnapshotSource): Pro
     .map(([path]) => path);
 }
 
-/** A file that another contract refers to is judged there, where its direction is known. */
+/** One edit to a schema that others refer to is told once, for the file in which it was made. */
+function withoutRepeats(results: readonly ContractResult[]): ContractResult[] {
+  const ofSchemas = results.flatMap(({ changes }) => changes).filter(({ operations }) => operations.length === 0);
+  const repeats = new Set<ContractChange>();
+  const keyOf = ({ file, line, reason }: ContractChange) => JSON.stringify([file, line, reason]);
+  for (const alike of Map.groupBy(ofSchemas, keyOf).values()) {
+    const nearest = alike.find(({ contract, file }) => contract === file)?.contract;
+    for (const change of nearest ? alike : []) if (change.contract !== nearest) repeats.add(change);
+  }
+  return results.map((result) => ({ ...result, changes: result.changes.filter((change) => !repeats.has(change)) }));
+}
+
+/** A file that an API refers to is judged there, where its direction is known; so is a part that comes or goes. */
 function isPartOfAnother(path: string, all: ReadonlyMap<string, Versions>): boolean {
   const own = all.get(path)!;
   const { contract } = (own.after ?? own.before)!;
   // An API is one in its own right, though another may borrow its schemas.
-  if (
-    contract &&
-    ["paths", "channels", "webhooks"].some((key) => Object.keys(contract.root.get(key)?.value ?? {}).length > 0)
-  ) {
-    return false;
-  }
-  return [...all].some(([other, versions]) => {
-    const sides = (["before", "after"] as const).filter((side) => own[side]);
-    // Of files that refer to each other, the first stands for all.
-    return other !== path && versions.before && versions.after &&
-      sides.every((side) => versions[side]!.paths.has(path) && (other < path || !own[side]!.paths.has(other)));
-  });
+  if (contract && hasOperations(contract.root)) return false;
+  const sides = (["before", "after"] as const).filter((side) => own[side]);
+  return [...all].some(([other, versions]) =>
+    other !== path && versions.before && versions.after && sides.every((side) => versions[side]!.paths.has(path)) &&
+    (sides.length === 1 || versions.after.contract?.format !== "json-schema" && !own.after!.paths.has(other))
+  );
 }
 
 /** The removed contract that a new file most likely is, under another name. */

@@ -12,8 +12,6 @@ const MAX_LINKS = 8;
 
 /** The contract files of one snapshot, read from git. */
 export class SnapshotSource implements ContractSource {
-  #schemaPaths: Promise<string[]> | undefined;
-
   private constructor(
     readonly files: ReadonlyMap<string, FileVersion>,
     readonly objects: ObjectReader,
@@ -50,7 +48,7 @@ export class SnapshotSource implements ContractSource {
   }
 
   schemaPaths(): Promise<string[]> {
-    return this.#schemaPaths ??= this.matching(/["']?\$id["']?\s*:/, [...this.files.keys()]);
+    return this.matching(/["']?\$id["']?\s*:/, [...this.files.keys()]);
   }
 
   /** Those of the YAML and JSON files among `paths` whose text fits, which is far cheaper to learn than to parse. */

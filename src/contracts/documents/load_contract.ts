@@ -1,5 +1,5 @@
 import { ContractFault, type ContractFile, isMapping, Item } from "./item.ts";
-import { REFERENCE_KEYS, References } from "./references.ts";
+import { declarationsIn, REFERENCE_KEYS, References } from "./references.ts";
 import { walkStructure } from "./walk_structure.ts";
 
 /** The files of one snapshot. */
@@ -110,12 +110,24 @@ async function loadReferences(root: Item, references: References, source: Contra
       }
     } else if (open.length > 0 && !hasSearched) {
       hasSearched = true;
-      for (const [path, file] of await source.read(await source.schemaPaths())) {
-        if (!(file instanceof ContractFault)) references.add(path, file);
-      }
+      references.addIdentified(await identifiedIn(source));
     } else break;
   }
   // References into a file that does not parse would only repeat its fault.
   if (faults.length > 0) return faults;
   return open.map((reference) => references.find(reference)).filter((found) => found instanceof ContractFault);
+}
+
+const IDENTIFIED = new WeakMap<ContractSource, ReadonlyMap<string, Item>>();
+
+/** Every schema of a snapshot that has an `$id`. It is searched once, however many contracts ask. */
+async function identifiedIn(source: ContractSource): Promise<ReadonlyMap<string, Item>> {
+  if (!IDENTIFIED.has(source)) {
+    const files = [...(await source.read(await source.schemaPaths())).values()];
+    IDENTIFIED.set(
+      source,
+      new Map(files.flatMap((file) => file instanceof ContractFault ? [] : [...declarationsIn(file)])),
+    );
+  }
+  return IDENTIFIED.get(source)!;
 }

@@ -16,3 +16,8 @@ export function declaresContract(root: Item): boolean {
   return isNamedAsSchema(root.file.path) &&
     ["type", "properties", "oneOf", "anyOf", "allOf"].some((key) => root.get(key));
 }
+
+/** Whether a document is an API, and not only a store of components for others. */
+export function hasOperations(root: Item): boolean {
+  return ["paths", "channels", "webhooks"].some((key) => Object.keys(root.get(key)?.value ?? {}).length > 0);
+}

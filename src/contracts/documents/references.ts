@@ -12,7 +12,13 @@ const HAS_SCHEME = /^([a-z][a-z0-9+.-]*:|\/\/)/i;
 export class References {
   /** By path. A file that was asked for and does not exist is `undefined`. */
   readonly #files = new Map<string, ContractFile | undefined>();
+  #identified: ReadonlyMap<string, Item> | undefined;
   readonly #targets = new Map<unknown, Map<string, Item>>();
+
+  /** Lets references name these schemas by `$id`, wherever their files lie. */
+  addIdentified(schemas: ReadonlyMap<string, Item>): void {
+    this.#identified = schemas;
+  }
 
   add(path: string, file: ContractFile | undefined): void {
     this.#files.set(path, file);
@@ -93,6 +99,7 @@ export class References {
       const item = file && declarationsIn(file).get(id);
       if (item) return item;
     }
+    return this.#identified?.get(id);
   }
 }
 
@@ -100,7 +107,7 @@ export class References {
 const DECLARED = new WeakMap<ContractFile, Map<string, Item>>();
 
 /** The schemas of a file that name themselves: by `$id`, and by `$id#anchor`. */
-function declarationsIn(file: ContractFile): Map<string, Item> {
+export function declarationsIn(file: ContractFile): Map<string, Item> {
   const known = DECLARED.get(file);
   if (known) return known;
   const declared = new Map<string, Item>();

@@ -3,6 +3,7 @@ import { listValues } from "../contract_change.ts";
 import type { SchemaScope } from "../difference.ts";
 import { sameContent } from "../documents/same_content.ts";
 import { compareLifecycles } from "../lifecycle.ts";
+import type { RuleId } from "../rules.ts";
 import { compareBranches } from "./compare_branches.ts";
 import { compareDiscriminators } from "./compare_discriminators.ts";
 import { compareWording } from "./compare_wording.ts";
@@ -50,34 +51,39 @@ export function describeTypes(types: ReadonlySet<string>): string {
   return names.sort((a, b) => Number(a === "null") - Number(b === "null")).join(" or ") || "nothing";
 }
 
-const COMPOUND = new Set(["object", "array"]);
-
 function compareTypes(before: Schema, after: Schema, scope: SchemaScope): void {
   const [old, now] = [before, after].map(typesOf);
-  // Written as text, a number or a flag is also a string, so a plain string in place of another type takes all that it did.
-  const covers = (schema: Schema, own: ReadonlySet<string>, other: ReadonlySet<string>) =>
-    other.isSubsetOf(own) ||
-    scope.usage.isText === true && other.isDisjointFrom(COMPOUND) && (own.has("null") || !other.has("null")) &&
-      schema.shapes.some((shape) => shape.allows("string") && !shape.values && !shape.constraintsOn("string").length);
-  const isNarrowed = !covers(after, now, old);
-  const isWidened = !covers(before, old, now);
+  const isNarrowed = !old.isSubsetOf(now);
+  const isWidened = !now.isSubsetOf(old);
+  if (!isNarrowed && !isWidened) return;
   const [from, to] = [old, now].map(describeTypes);
-  if (!isNarrowed && !isWidened) {
-    if (from === to) return;
-    const reason = `type changed from ${from} to ${to}, which are written alike`;
-    return scope.report({ rule: "type-respelled", reason, at: after.common.first("type"), before: from, after: to });
+  const flag = old.has("null") === now.has("null") ? undefined : after.common.first("nullable");
+  const at = flag ?? after.common.first("type");
+  const report = (rule: RuleId, verb: string) =>
+    scope.report({ rule, reason: `type ${verb} from ${from} to ${to}`, at, before: from, after: to });
+
+  const isRequest = scope.usage.direction === "request";
+  const [reader, written] = isRequest ? [after, old] : [before, now];
+  if (scope.usage.isText && (isRequest ? isNarrowed : isWidened) && readsAsString(reader, written)) {
+    // Where a string was already allowed, the other types were there for the sake of generated code.
+    report(written.has("string") ? "type-respelled" : isRequest ? "type-widened" : "type-narrowed", "changed");
+    const values = isRequest && before.common.values;
+    if (values) {
+      scope.report({ rule: "enum-dropped", reason: `no longer limited to ${listValues([...values.values()])}`, at });
+    }
+  } else {
+    const verb = isNarrowed ? isWidened ? "changed" : "narrowed" : "widened";
+    report(`type-${verb}`, verb);
   }
-  const verb = isNarrowed ? isWidened ? "changed" : "narrowed" : "widened";
-  const at = (old.has("null") !== now.has("null") ? after.common.first("nullable") : undefined) ??
-    after.common.first("type");
-  scope.report({ rule: `type-${verb}`, reason: `type ${verb} from ${from} to ${to}`, at, before: from, after: to });
-  if (!isNarrowed && !old.isSubsetOf(now) && before.common.values) {
-    scope.report({
-      rule: "enum-dropped",
-      reason: `no longer limited to ${listValues([...before.common.values.values()])}`,
-      at,
-    });
-  }
+}
+
+/** Written as text, a number or a flag is also a string, so a plain string takes them all. */
+function readsAsString(reader: Schema, written: ReadonlySet<string>): boolean {
+  const lacking = written.difference(typesOf(reader));
+  return lacking.isSubsetOf(new Set(["integer", "number", "boolean"])) &&
+    reader.shapes.some((shape) =>
+      shape.allows("string") && !shape.values && shape.constraintsOn("string").length === 0
+    );
 }
 
 function compareOpaque(before: Schema, after: Schema, scope: SchemaScope): void {
