@@ -5,7 +5,7 @@ import type { Draft } from "./file_scope.ts";
 import { analyseCall } from "./function_unit.ts";
 import type { LoadCode } from "./load_code.ts";
 import type { ReferenceWalker } from "./reference_walker.ts";
-import { asName, dottedName, isCall, isClosure, isTypeOnly, keyOf, unwrap, WORD } from "./syntax.ts";
+import { asName, dottedName, isCall, isClosure, isTypeOnly, keyOf, returnedValues, unwrap, WORD } from "./syntax.ts";
 import { SyntaxHasher } from "./syntax_hasher.ts";
 
 type ClassMember = Exclude<t.ClassBody["body"][number], t.StaticBlock | t.TSIndexSignature>;
@@ -56,6 +56,14 @@ export function readClass(node: t.Class, name: string, place: t.Node, walker: Re
     }
   }
   file.seal(draft, header);
+  // A constructor that returns a value replaces the instance.
+  if (
+    members.some((member) =>
+      member.type === "ClassMethod" && member.kind === "constructor" && returnedValues(member).length > 0
+    )
+  ) {
+    draft.unit.substitutes = true;
+  }
   if (!isDecorated) readConstruction(node, draft, walker);
 }
 
@@ -127,9 +135,7 @@ function readMember(
 /** Says where the constructor puts its arguments, and what `new` runs if the instance stays with its maker. */
 function readConstruction(node: t.Class, draft: Draft, walker: ReferenceWalker): void {
   const members = node.body.body.filter((member) => !isTypeOnly(member));
-  const accessors = members.filter((member): member is t.ClassMethod =>
-    "kind" in member && /^[gs]et$/.test(member.kind)
-  );
+  const accessors = members.filter((member): member is t.ClassMethod => "kind" in member && member.kind === "set");
   const constructor = members.find((member): member is t.ClassMethod =>
     "kind" in member && member.kind === "constructor"
   );
@@ -141,11 +147,11 @@ function readConstruction(node: t.Class, draft: Draft, walker: ReferenceWalker):
   // With none of its own, a class is taken to do what its base does.
   if (call) draft.unit.keeps = call.keeps;
 
-  // A base's constructor may call any override, and looking into a class may run its static code.
-  if (base !== undefined || call?.usesThis) return;
+  // A base's constructor may assign through any setter, and looking into a class may run its static code.
+  if (call?.usesThis || (base !== undefined && (setters.size > 0 || !draft.unit.bases))) return;
   if (members.some((member) => (member as t.ClassMethod).static || member.type === "StaticBlock")) return;
   const references = call?.references ?? new ReferenceSet();
-  const hasher = new SyntaxHasher().add(constructor, call?.flow.stored);
+  const hasher = new SyntaxHasher().add(node.superClass).add(constructor, call?.flow.stored);
   const { thisUses } = walker;
   walker.into(references, undefined, () => {
     for (const member of members) {

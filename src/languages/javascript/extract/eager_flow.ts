@@ -10,6 +10,13 @@ import { buildsPath } from "./text_of.ts";
 
 /** Built-in calls whose result holds their arguments, which they do not run. */
 const WRAPPERS = /^(?:Object\.(?:freeze|seal|create)|Symbol(?:\.for)?|(?:Weak)?(?:Map|Set)|Proxy)$/;
+/** What `Object.assign` is usually called when it is given a name of its own. */
+const COPIERS = /^_?(?:extend|assign|objectAssign|merge)$/;
+/**
+ * Not a real parameter's position: what `keeps` has here holds for all arguments of a call whose first is a fresh
+ * object. Only another name for `Object.assign` has it, since copying into such an object is mere storing.
+ */
+export const INTO_FRESH_OBJECT = 32;
 const STORES = /^(?:set|add|push|unshift)$/;
 const ROUTER_FACTORIES = /^(?:express|koa|@koa\/router|koa-router|fastify|hono|polka|connect|restify)$/;
 const ROUTE_METHODS = /^(?:get|post|put|patch|delete|head|options|all|use|param)$/;
@@ -33,6 +40,8 @@ export class EagerFlow {
   readonly #holder: () => Chain;
   /** What each local holds, which runs only if some code that runs refers to the local. */
   readonly #held = new Map<Local, t.Node[]>();
+  /** Where each of those locals has been handed, with all that it holds and will hold. */
+  readonly #handed = new Map<Local, Destination[]>();
   #resultGoesTo: Destination[] = [];
 
   /** `holder` names a unit that refers to all that this code does. It stands for the closures that are handed over. */
@@ -90,15 +99,25 @@ export class EagerFlow {
           }
         }
       }
-      const isDue = (local: Local) => local.touched && this.#held.has(local);
-      for (let due; (due = [...scope.values()].filter(isDue)).length > 0;) {
-        for (const local of due) {
-          const values = this.#held.get(local)!;
-          this.#held.delete(local);
-          for (const value of values) this.#runStored(value);
-        }
-      }
+      this.#settle([...scope.values()]);
     });
+  }
+
+  /** At the end of a block, follows what its locals hold to where they went, or runs it if they were used. */
+  #settle(locals: readonly Local[]): void {
+    const isDue = (local: Local) => this.#held.has(local) && (local.touched || this.#handed.has(local));
+    const followed = new Set<Local>();
+    for (let due; (due = locals.filter(isDue)).length > 0;) {
+      for (const local of due) {
+        const [values, to] = [this.#held.get(local)!, this.#handed.get(local)!];
+        // Locals may hold each other, so each is followed only once.
+        const runs = local.touched || followed.has(local);
+        this.#handed.delete(local);
+        followed.add(local);
+        if (runs) this.#held.delete(local);
+        for (const value of [...values]) runs ? this.#runStored(value) : this.value(value, to);
+      }
+    }
   }
 
   #runStored(node: t.Node): void {
@@ -130,6 +149,7 @@ export class EagerFlow {
     switch (node.type) {
       case "ArrowFunctionExpression":
       case "FunctionExpression":
+      case "FunctionDeclaration":
       case "ObjectMethod":
         return this.#closure(node, to);
       case "NumericLiteral":
@@ -192,6 +212,7 @@ export class EagerFlow {
       if (chain !== undefined) this.reads.add(chain);
       this.#hand(chain, to);
     } else if (this.parameters.has(local)) this.parameters.get(local)!.push(...to);
+    else if (to.length > 0 && this.#held.has(local)) this.#handed.set(local, [...this.#handed.get(local) ?? [], ...to]);
     else if (to.length > 0) this.#walker.visit(node);
   }
 
@@ -252,6 +273,11 @@ export class EagerFlow {
     const isLiteral = node.type === "ArrayExpression" || isClosure(node) || node.type.endsWith("Literal") ||
       (node.type === "ObjectExpression" && !node.properties.some((part) => "kind" in part && part.kind === "get"));
     if (isLiteral) return this.value(node, to);
+    if (node.type === "ConditionalExpression") {
+      this.run(node.test);
+      for (const branch of [node.consequent, node.alternate]) this.#lookInto(branch, to);
+      return void this.effects.push(node);
+    }
     const chain = this.#chain(node);
     if (chain === undefined) return this.run(node);
     this.#walker.references.calls.add(chain);
@@ -264,8 +290,8 @@ export class EagerFlow {
     const callee = unwrap(node.callee);
     const name = dottedName(callee);
     const isGlobal = name !== "" && !walker.file.rootOf(name) && !walker.locals.find(rootName(name));
-    const copies = name === "Object.assign" && node.arguments.length > 0 && isFresh(unwrap(node.arguments[0]));
-    if (isGlobal && (WRAPPERS.test(name) || copies)) {
+    if (isGlobal && name === "Object.assign" && this.#copy(node, to)) return;
+    if (isGlobal && WRAPPERS.test(name)) {
       if (to.length > 0) noteCall(node, walker);
       for (const argument of node.arguments) {
         if (name === "Proxy") this.value(argument, to);
@@ -283,10 +309,19 @@ export class EagerFlow {
         return void this.effects.push(node);
       }
     }
+    const [callback] = node.arguments;
+    if (calledName(node) === "forEach" && node.arguments.length === 1 && callback.type === "ArrowFunctionExpression") {
+      if (!callback.async) return this.#loop(node, callback);
+    }
     const isSpread = node.arguments.some((argument) => argument.type === "SpreadElement");
     const chain = isGlobal || isSpread || testCall(node) ? undefined : this.#chain(callee);
     if (chain === undefined || isPlatformModule(walker.file.rootOf(chain)?.specifier)) return this.run(node);
 
+    if (COPIERS.test(calledName(node)) && this.#copy(node, [...to, { callee: chain, position: INTO_FRESH_OBJECT }])) {
+      walker.references.calls.add(chain);
+      this.#hand(chain, to);
+      return void this.effects.push(node);
+    }
     const container = this.#container(chain, node);
     if (container === undefined) walker.references.calls.add(chain);
     this.#hand(chain, to);
@@ -295,6 +330,35 @@ export class EagerFlow {
       const place = container === undefined ? { callee: chain, position } : { variable: container };
       if (position >= accounted) this.value(argument, [...to, place]);
     });
+    this.effects.push(node);
+  }
+
+  /** Copying into an object that only this code knows stores what is copied. Says whether the call does that. */
+  #copy({ arguments: [first, ...sources] }: Call, to: Destination[]): boolean {
+    const held = first && this.#freshLocal(unwrap(first));
+    if (!held && !(first && isFresh(unwrap(first)))) return false;
+    this.value(first, to);
+    for (const source of sources) this.#lookInto(source, to);
+    held?.push(...sources);
+    return true;
+  }
+
+  /** What a local holds, if it is an object that this code has made. */
+  #freshLocal(node: t.Node): t.Node[] | undefined {
+    const local = this.#local(node);
+    return local?.value && isFresh(unwrap(local.value)) ? this.#held.get(local) : undefined;
+  }
+
+  /** The callback of `forEach` is the body of a loop. */
+  #loop(node: Call, callback: t.ArrowFunctionExpression): void {
+    const outer = this.#resultGoesTo;
+    this.#walker.visit(node.callee);
+    this.#resultGoesTo = [];
+    this.#walker.locals.within(callback.params, () => {
+      for (const parameter of callback.params) this.#walker.visitPattern(parameter);
+      this.body(callback);
+    });
+    this.#resultGoesTo = outer;
     this.effects.push(node);
   }
 
@@ -338,12 +402,7 @@ export class EagerFlow {
     let object = unwrap(target.object);
     if (object.type === "ThisExpression") return key && this.isPlainField?.(key) ? [{ member: key }] : undefined;
     if (key === undefined) this.#walker.visit(target.property);
-    const local = this.#local(object);
-    if (local) {
-      if (!this.#held.has(local) || !isFresh(unwrap(local.value!))) return undefined;
-      this.#held.get(local)!.push(value);
-      return [];
-    }
+    if (this.#local(object)) return this.#freshLocal(object)?.push(value) ? [] : undefined;
     if (isMember(object) && keyOf(object) === "prototype") object = unwrap(object.object);
     const holder = object.type === "Identifier" ? file.names.get(object.name) : undefined;
     if (!holder || holder.kind === "module") return undefined;
@@ -358,7 +417,9 @@ export class EagerFlow {
 
 /** An object that nothing else can refer to yet. */
 function isFresh(node: t.Node): boolean {
-  return node.type === "ObjectExpression" || node.type === "FunctionDeclaration" || isClosure(node);
+  if (node.type === "ObjectExpression") return !node.properties.some((part) => "kind" in part && part.kind === "set");
+  if (isCall(node)) return dottedName(node.callee) === "Object.create" && node.arguments[0]?.type === "NullLiteral";
+  return node.type === "FunctionDeclaration" || isClosure(node);
 }
 
 /** Whether a path is built by the platform from constants alone, which cannot fail. */

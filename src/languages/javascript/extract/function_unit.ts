@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import type { Chain, Destination } from "../../../model/facts.ts";
 import { ReferenceSet } from "../../reference_set.ts";
-import { EagerFlow } from "./eager_flow.ts";
+import { EagerFlow, INTO_FRESH_OBJECT } from "./eager_flow.ts";
 import type { Draft } from "./file_scope.ts";
 import type { Receiver, ReferenceWalker } from "./reference_walker.ts";
 import { SyntaxHasher } from "./syntax_hasher.ts";
@@ -61,7 +61,9 @@ export function analyseCall(
       });
       flow.body(node);
       if (walker.argumentsUses > argumentsUses) return;
-      keeps = locals.map((local) => local && !local.touched ? flow.parameters.get(local)! : null);
+      keeps = locals.slice(0, INTO_FRESH_OBJECT).map((local) =>
+        local && !local.touched ? flow.parameters.get(local)! : null
+      );
       // TypeScript's `this` parameter takes no argument.
       if (node.params[0]?.type === "Identifier" && node.params[0].name === "this") keeps.shift();
     }));

@@ -301,7 +301,7 @@ export class ReferenceWalker {
     if (source) return loadModule(source, this);
     const test = this.references === this.file.load.references ? testCall(node) : undefined;
     if (test) return void this.#test(node, test);
-    const callee = this.value(node.callee);
+    const callee = node.callee.type === "Super" ? undefined : this.value(node.callee);
     const accounted = noteCall(node, this);
     const leaves = this.#leavesRepository(callee) || /^(?:keys|values|entries)$/.test(calledName(node));
     for (const argument of node.arguments.slice(accounted)) {

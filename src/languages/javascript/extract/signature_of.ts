@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import type { Hash } from "../../../model/facts.ts";
 import type { Hasher } from "../../../model/hash.ts";
 import type { SyntaxHasher } from "./syntax_hasher.ts";
-import { dottedName, eachChild, isCall, isClosure, keyOf, unwrap } from "./syntax.ts";
+import { dottedName, isCall, keyOf, returnedValues, unwrap } from "./syntax.ts";
 
 /** What others compile against: the types that `hasher` met, and the shape from which the rest are inferred. */
 export function signatureOf(node: t.Node | null | undefined, hasher: SyntaxHasher): Hash {
@@ -42,13 +42,5 @@ function addShape(node: t.Node, into: Hasher): void {
 function addFunctionShape(node: t.Function, into: Hasher): void {
   into.int(Number(node.async)).int(Number(node.generator));
   for (const parameter of node.params) into.text(parameter.type);
-  if (node.returnType) return;
-  if (node.body.type !== "BlockStatement") return addShape(node.body, into);
-  const addReturns = (child: t.Node) => {
-    if (child.type === "ReturnStatement" && child.argument) addShape(child.argument, into);
-    else if (!isClosure(child) && /Statement$|^(?:SwitchCase|CatchClause)$/.test(child.type)) {
-      eachChild(child, addReturns);
-    }
-  };
-  addReturns(node.body);
+  if (!node.returnType) { for (const value of returnedValues(node)) addShape(value, into); }
 }

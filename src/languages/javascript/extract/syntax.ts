@@ -158,6 +158,20 @@ export function eachChild(node: t.Node, visit: (child: t.Node) => void): void {
   }
 }
 
+/** The expressions that a function itself returns. */
+export function returnedValues({ body }: t.Function): t.Node[] {
+  if (body.type !== "BlockStatement") return [body];
+  const values: t.Node[] = [];
+  const gather = (node: t.Node) => {
+    if (node.type === "ReturnStatement") values.push(...node.argument ? [node.argument] : []);
+    else if (node.type !== "ExpressionStatement" && /Statement$|^(?:SwitchCase|CatchClause)$/.test(node.type)) {
+      eachChild(node, gather);
+    }
+  };
+  gather(body);
+  return values;
+}
+
 export function linesOf(node: t.Node): { line: number; endLine: number } {
   const decorator = (node as t.ClassDeclaration).decorators?.[0];
   return { line: Math.min(node.loc!.start.line, decorator?.loc!.start.line ?? Infinity), endLine: node.loc!.end.line };

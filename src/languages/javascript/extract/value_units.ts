@@ -2,6 +2,7 @@ import type * as t from "@babel/types";
 import { hashText } from "../../../model/hash.ts";
 import { ReferenceSet } from "../../reference_set.ts";
 import { readClass } from "./class_units.ts";
+import { INTO_FRESH_OBJECT } from "./eager_flow.ts";
 import type { Draft } from "./file_scope.ts";
 import { readFunction } from "./function_unit.ts";
 import type { LoadCode } from "./load_code.ts";
@@ -54,6 +55,10 @@ export function readValue(named: NamedValue, walker: ReferenceWalker, load: Load
       hasher.code.int(load.effectsBeforeNow);
     }
     if (kind !== "let" && isPlainContainer(value)) markPlain(draft);
+    if (kind === "const" && dottedName(value) === "Object.assign" && !file.names.has("Object")) {
+      markPlain(draft);
+      draft.unit.keeps = [...Array(INTO_FRESH_OBJECT).fill(null), []];
+    }
   }
   file.seal(draft, hasher.add(syntax, methods), value);
 }

@@ -17,7 +17,7 @@ import {
   SELF,
 } from "../specifiers.ts";
 import { CommandTargets } from "./command_targets.ts";
-import { escapeGlob, globMatcher } from "./file_tree.ts";
+import { escapeGlob, FIXTURE_FOLDER, globMatcher } from "./file_tree.ts";
 import type { Layout } from "./layout.ts";
 import { mappedTargets, splitSpecifier } from "./packages.ts";
 
@@ -124,7 +124,9 @@ export class Resolver {
     const { packages } = this.#layout;
     const isDeclared = packages.declares(folderOf(from), name);
     const configured = this.#configured(specifier, from);
-    if (configured.length > 0 || isAnswered) return isDeclared ? [...configured, outside] : configured;
+    if (configured.length > 0 || isAnswered) {
+      return isDeclared && packages.named(name).length === 0 ? [...configured, outside] : configured;
+    }
     if (/^(?:npm|jsr):/.test(specifier)) return [registryPackage(specifier)];
     if (isBuiltin(specifier)) return [outside];
 
@@ -132,7 +134,7 @@ export class Resolver {
       const entries = this.#layout.entriesOf(found, subpath);
       return entries.length > 0 ? modules(entries) : [{ kind: "anything", under: found.folder }];
     });
-    if (inRepository.length > 0) return [...inRepository, outside];
+    if (inRepository.length > 0) return inRepository;
     if (isDeclared || packages.declares(folderOf(from), `@types/${name}`)) return [outside];
     const around = this.#settings.surroundings.filter(({ folder }) => isUnder(from, folder));
     if (around.some(({ provided }) => provided?.test(specifier))) return [{ kind: "outside" }];
@@ -152,7 +154,8 @@ export class Resolver {
     if (linked.length > 0) return linked;
     const named = packages.named(name);
     const own = named.filter((found) => packages.own.includes(found));
-    return own.length > 0 ? own : named;
+    // A sample that bears a dependency's name only answers to its own files.
+    return own.length > 0 || packages.declares(folderOf(from), name) && !FIXTURE_FOLDER.test(from) ? own : named;
   }
 
   /** What `imports`, import maps, `paths` and module folders make of a bare specifier. */

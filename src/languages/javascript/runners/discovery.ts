@@ -20,7 +20,8 @@ export const CODE_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 const TEST_NAME = /[._-](?:test|spec|e2e(?:-spec)?)\.[cm]?[jt]sx?$/;
 
 export function scriptCalls({ packages }: Layout): ScriptCall[] {
-  const rank = (script: string) => script === "test" ? 0 : /watch|debug|update|dev|ui/.test(script) ? 2 : 1;
+  const rank = (script: string) =>
+    script === "test" ? 0 : /watch|debug|update|dev|only|cov|\bui\b/.test(script) ? 2 : 1;
   return packages.own.flatMap(({ folder, scripts }) =>
     [...scripts].sort(([a], [b]) => rank(a) - rank(b)).flatMap(([script, line]) => {
       let cwd = folder;

@@ -49,18 +49,23 @@ export async function findSuites(discovery: Discovery): Promise<FoundSuite[]> {
     const declared = files.declares(test).filter((label) => DECLARED_RUNNERS.has(label));
     return !declared.includes(tool) && declared.some((other) => takesLeftovers || collected.has(`${other}:${test}`));
   };
-  const taken = new Set<string>();
+  /** The script, if not the default one, whose suite has each test. One script may run a test in several ways. */
+  const taken = new Map<string, string | undefined>();
   const ids = new Set<string>();
   return [...suites.filter((suite) => !suite.takesLeftovers), ...suites.filter((suite) => suite.takesLeftovers)]
     .flatMap((suite) => {
       const { cwd, variant, settings, checksTypes } = suite;
+      const script = variant && `${cwd}\0${variant}`;
       const projects = suite.projects.map((project) => ({
         ...project,
-        tests: project.tests.filter((test) => !isForeign(test, suite) && !(suite.takesLeftovers && taken.has(test))),
+        tests: project.tests.filter((test) =>
+          !isForeign(test, suite) &&
+          !(suite.takesLeftovers && taken.has(test) && (script === undefined || taken.get(test) !== script))
+        ),
       }));
       const tests = sortedUnique(projects.flatMap((project) => project.tests));
       if (tests.length === 0) return [];
-      for (const test of tests) taken.add(test);
+      for (const test of tests) taken.set(test, script);
       let id = [settings.tool, cwd || ".", variant ?? []].flat().join(":");
       while (ids.has(id)) id += "+";
       ids.add(id);

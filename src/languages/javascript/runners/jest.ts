@@ -74,9 +74,12 @@ export async function findJest(discovery: Discovery): Promise<TestSuite[]> {
     const variant = [named, ...args.values(/^--(?:rootDir|roots|testMatch|testRegex)$/)].filter(Boolean).join(",") ||
       undefined;
     const key = `${call.folder}\0${variant}`;
-    if (suites.has(key) || (variant === undefined && members.has(call.folder))) continue;
+    if (suites.has(key) || members.has(joinPaths(call.folder, named ?? ""))) continue;
     const projects = await projectsAt(discovery, joinPaths(call.folder, named ?? ""), fromCommand(call, args));
-    for (const { folder } of projects) if (folder !== call.folder) members.add(folder);
+    // A project of a larger configuration is run through that one.
+    for (const { folder, configurations } of projects.filter(({ folder }) => folder !== call.folder)) {
+      for (const place of [folder, configurations[0]?.files[0]]) members.add(place);
+    }
     const own = WRAPPERS.test(call.program) ? ["test", "--watchAll=false"] : [];
     suites.set(key, {
       cwd: call.folder,
