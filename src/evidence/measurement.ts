@@ -7,6 +7,8 @@ export interface Measurement {
   readonly snapshot: Snapshot;
   /** The targets that it holds the coverage of. */
   readonly tests: ReadonlySet<string>;
+  /** Those of them that may have run more than it shows, in another process. */
+  readonly partlySeen: ReadonlySet<string>;
   readonly files: ReadonlyMap<string, MeasuredFile>;
 }
 

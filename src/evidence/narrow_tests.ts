@@ -1,3 +1,4 @@
+import { fileStep } from "../graph/diff/seeds.ts";
 import type { ChangedUnit, Impact } from "../model/impact.ts";
 import { functionsOf, headerOf, runsWhenCalled } from "./function_map.ts";
 import type { Measurement, Source } from "./measurement.ts";
@@ -26,9 +27,15 @@ export function areBodyEdits(units: readonly ChangedUnit[], before: Source, afte
 /** Whether a test's own measurements show that nothing in this difference can matter to it. */
 export function isUntouched(test: string, measurements: readonly Measurement[], difference: Difference): boolean {
   const { impact, bodyEdits, covered } = difference;
-  if (covered.has(test) || impact.paths.has(test)) return false;
-  return (impact.reached.get(test)?.paths ?? []).every((path) => {
+  const reached = impact.reached.get(test);
+  // Reading a file's text runs none of it.
+  const readsIt = reached !== undefined && reached.via.at(-1)?.unit === fileStep("").unit;
+  if (covered.has(test) || impact.paths.has(test) || readsIt) return false;
+  return (reached?.paths ?? []).every((path) => {
     const names = bodyEdits.get(path);
-    return names?.length && measurements.every(({ files }) => names.every((name) => files.get(path)?.traced.has(name)));
+    return names?.length &&
+      measurements.every(({ files, partlySeen }) =>
+        !partlySeen.has(test) && names.every((name) => files.get(path)?.traced.has(name))
+      );
   });
 }

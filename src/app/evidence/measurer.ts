@@ -4,6 +4,7 @@ import { type CoveredFile, fitsSource, mapCoverage } from "../../evidence/map_co
 import type { Measurement } from "../../evidence/measurement.ts";
 import { isAbsolute, PathMatcher } from "../../evidence/path_matcher.ts";
 import type { CoverageReport, FileCoverage } from "../../evidence/report.ts";
+import { ProcessStarters } from "../../evidence/process_starters.ts";
 import { traceOwners } from "../../evidence/trace_owners.ts";
 import { sortedUnique } from "../../model/collections.ts";
 import type { NamedReport } from "./named_report.ts";
@@ -20,6 +21,7 @@ export interface Measured {
 /** Puts coverage reports that were measured on one snapshot in the repository's own terms. */
 export class Measurer {
   #matcher?: PathMatcher;
+  #starters?: Promise<ProcessStarters>;
   #goModules?: Promise<GoModules>;
 
   constructor(
@@ -46,11 +48,20 @@ export class Measurer {
     }
     const measured = mapCoverage(covered, owners);
     const tests = new Set(measured.size === 0 ? [] : sortedUnique(owners.values().flatMap(({ tests }) => tests)));
+    const partlySeen = tests.size === 0
+      ? tests
+      : (await (this.#starters ??= this.#readStarters())).testsAmong(measured);
     return {
-      measurement: { snapshot: this.sources.snapshot, tests, files: measured },
+      measurement: { snapshot: this.sources.snapshot, tests, partlySeen, files: measured },
       unmatchedFiles: unmatchedFiles.sort(),
       unmatchedTests: names.filter((name) => name !== "" && owners.get(name)!.tests.length === 0).sort(),
     };
+  }
+
+  async #readStarters(): Promise<ProcessStarters> {
+    const { context: { index }, snapshot } = this.sources;
+    const graph = await index.graphAt(snapshot);
+    return new ProcessStarters(graph, (path) => index.factsOf(graph, path));
   }
 
   /** The repository's path for each of the report's that fits exactly one. */

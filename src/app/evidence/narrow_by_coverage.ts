@@ -6,6 +6,7 @@ import type { Change, Snapshot } from "../../model/snapshot.ts";
 import { UserError } from "../../model/user_error.ts";
 import { pathPolicy } from "../../plan/changed_paths.ts";
 import { manualLinks } from "../../plan/links.ts";
+import { CodeIndex } from "../code_index.ts";
 import type { EvidenceRequest } from "../load_plan_evidence.ts";
 import { snapshotText } from "../records/measurements.ts";
 import type { ChangeCoverage } from "./apply_coverage.ts";
@@ -28,7 +29,7 @@ export async function narrowByCoverage(
   look: (change: Change, impact: Impact) => Promise<ChangeCoverage>,
   failing: ReadonlySet<string> | undefined,
 ): Promise<Map<string, string>> {
-  const { change, impact, index, rules } = request;
+  const { workspace, change, impact, rules } = request;
   const planned = await differenceOf(request, change, impact, own);
   if (!planned) return new Map();
   const measured = byTest(own.measurements);
@@ -46,6 +47,8 @@ export async function narrowByCoverage(
     ({ snapshot }) => remember(texts, snapshot, () => snapshotText(snapshot)),
   );
   groups.delete(snapshotText(change.base));
+  // The plan's own index, and the stored graph, stay at the base.
+  const index = new CodeIndex(workspace, { storesGraphs: false });
   let analysed = 0;
   for (const group of [...groups.values()].reverse()) {
     const tests = [...byTest(group).keys()].filter((test) => cleared.has(test));
@@ -81,7 +84,7 @@ async function differenceOf(
   const policyOf = pathPolicy(request.rules);
   const isOpaque = (path: string) =>
     policyOf(path) === "tracked" || (policyOf(path) === "ordinary" && impact.paths.get(path)?.kind === "unknown");
-  if (impact.links?.size || change.files.some(({ path }) => isOpaque(path))) return undefined;
+  if (impact.links.size > 0 || change.files.some(({ path }) => isOpaque(path))) return undefined;
 
   const units = Map.groupBy(impact.units, ({ path }) => path);
   const files = change.files.filter(({ path, whole }) =>

@@ -4,6 +4,7 @@ import { sortedUnique } from "../../model/collections.ts";
 import { UserError } from "../../model/user_error.ts";
 import { checkSuiteName } from "../../plan/make_plan.ts";
 import { settle, settleTracked } from "../../plan/settlements.ts";
+import { CodeIndex } from "../code_index.ts";
 import { gitLines } from "../history/git_output.ts";
 import { loadManifest } from "../load_manifest.ts";
 import { Records } from "../records/records.ts";
@@ -14,7 +15,7 @@ import { secondsOf } from "./gather_evidence.ts";
 import { loadTimings } from "./load_timings.ts";
 import { type EvidenceContext, SnapshotSources } from "./snapshot_sources.ts";
 
-export interface ReplayContext extends EvidenceContext {
+export interface ReplayContext extends Omit<EvidenceContext, "index"> {
   /** Told how many commits are done. */
   readonly progress?: (done: number, total: number) => void;
 }
@@ -36,14 +37,17 @@ export async function replayCommits(
   context: ReplayContext,
   options: ReplayOptions,
 ): Promise<Replay> {
-  const { workspace, index, progress } = context;
+  const { workspace, progress } = context;
+  const index = new CodeIndex(workspace, { storesGraphs: false });
   const loaded = await loadManifest(workspace, options.manifest);
   const manifest = loaded?.manifest ?? EMPTY_MANIFEST;
   checkSuiteName(manifest, options.suite);
   const history = await firstParents(workspace, options);
 
   // Only durations count as evidence: coverage would tell old commits of their future.
-  const evidence = { seconds: await durations(context, history[0].commit, options.timings ?? [], manifest) };
+  const evidence = {
+    seconds: await durations({ ...context, index }, history[0].commit, options.timings ?? [], manifest),
+  };
 
   const commits: ReplayedCommit[] = [];
   const unknown = new Set<string>();
@@ -87,7 +91,7 @@ export async function replayCommits(
 }
 
 async function durations(
-  context: ReplayContext,
+  context: EvidenceContext,
   newest: string,
   timings: readonly string[],
   manifest: PlannerManifest,

@@ -1,7 +1,6 @@
 import { type GoModules, modulePathIn } from "../../evidence/go_modules.ts";
 import { CaseLocator } from "../../evidence/locate_cases.ts";
 import type { Source } from "../../evidence/measurement.ts";
-import { dialectOf } from "../../languages/registry.ts";
 import { folderOf, nameOf } from "../../model/paths.ts";
 import { type FileVersion, isRegularFile, type Snapshot } from "../../model/snapshot.ts";
 import type { CodeIndex } from "../code_index.ts";
@@ -56,23 +55,19 @@ export class SnapshotSources {
 
 /** The text and facts of each version that has content here, in one batch. */
 export async function readSources(
-  { workspace }: EvidenceContext,
+  { workspace, index }: EvidenceContext,
   versions: readonly (readonly [path: string, version: FileVersion | undefined])[],
 ): Promise<Map<string, Source>> {
   const wanted = versions.flatMap(([path, version]) => version && isRegularFile(version) ? [{ path, ...version }] : []);
   if (wanted.length === 0) return new Map();
   const contents = await workspace.objects.readBlobs(wanted.map(({ blob }) => blob));
   const present = wanted.filter(({ blob }) => contents.has(blob));
-  const parsed = present.filter(({ path }) => dialectOf(path));
-  const json = await workspace.parser.parse(parsed.map(({ path, blob }) => {
-    const { language, name } = dialectOf(path)!;
-    return { language: language.name, dialect: name, content: contents.get(blob)! };
-  }));
-  const facts = new Map(parsed.map(({ path }, at) => [path, JSON.parse(json[at])]));
+  const facts = await index.factsOfVersions(present.map(({ path, ...version }) => [path, version]));
   const decoder = new TextDecoder();
   return new Map(
     present.map((
       { path, blob },
-    ) => [path, { blob, lines: decoder.decode(contents.get(blob)).split(/\r?\n/), facts: facts.get(path) }]),
+      at,
+    ) => [path, { blob, lines: decoder.decode(contents.get(blob)).split(/\r?\n/), facts: facts[at] }]),
   );
 }

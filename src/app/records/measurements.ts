@@ -28,13 +28,13 @@ export function addMeasurement(database: DatabaseSync, report: number, measureme
     DELETE FROM measured_tests WHERE test = ?
     AND (SELECT snapshot FROM measurements WHERE measurements.report = measured_tests.report) != ?
   `);
-  const addTest = database.prepare("INSERT INTO measured_tests VALUES (?, ?, ?)");
+  const addTest = database.prepare("INSERT INTO measured_tests VALUES (?, ?, ?, ?)");
   const addFile = database.prepare("INSERT INTO measured_files VALUES (?, ?, ?, ?)");
 
   database.prepare("INSERT INTO measurements VALUES (?, ?, ?)").run(report, snapshot, now);
   for (const [test, position] of positions) {
     supersede.run(test, snapshot);
-    addTest.run(test, report, position);
+    addTest.run(test, report, position, Number(measurement.partlySeen.has(test)));
   }
   for (const [path, { blob, ran, traced }] of measurement.files) {
     const functions: StoredFunctions = {
@@ -58,7 +58,7 @@ export function readMeasurements(
   paths: readonly string[],
   isFresh: (time: number) => boolean,
 ): Measurement[] {
-  const testsOf = database.prepare("SELECT test, position FROM measured_tests WHERE report = ?");
+  const testsOf = database.prepare("SELECT test, position, partly_seen FROM measured_tests WHERE report = ?");
   const filesOf = database.prepare(
     "SELECT path, blob, functions FROM measured_files WHERE report = ? AND path IN (SELECT value FROM json_each(?))",
   );
@@ -67,7 +67,8 @@ export function readMeasurements(
   return database.prepare("SELECT * FROM measurements ORDER BY report").all()
     .filter(({ measured_at }) => isFresh(measured_at as number))
     .map(({ report, snapshot }) => {
-      const tests = new Map(testsOf.all(report).map(({ test, position }) => [position as number, test as string]));
+      const rows = testsOf.all(report);
+      const tests = new Map(rows.map(({ test, position }) => [position as number, test as string]));
       const files = filesOf.all(report, wanted).map(({ path, blob, functions }): [string, MeasuredFile] => {
         const { ran, traced }: StoredFunctions = JSON.parse(functions as string);
         return [path as string, {
@@ -79,6 +80,7 @@ export function readMeasurements(
       return {
         snapshot: remember(snapshots, snapshot as string, () => snapshotOf(snapshot as string)),
         tests: new Set(tests.values()),
+        partlySeen: new Set(rows.filter(({ partly_seen }) => partly_seen).map(({ test }) => test as string)),
         files: new Map(files),
       };
     });

@@ -41,6 +41,7 @@ export const MIGRATIONS: readonly string[] = [
     test TEXT NOT NULL,
     report INTEGER NOT NULL REFERENCES measurements ON DELETE CASCADE,
     position INTEGER NOT NULL,
+    partly_seen INTEGER NOT NULL,
     PRIMARY KEY (report, test)
   ) WITHOUT ROWID;
   CREATE INDEX measured_tests_by_test ON measured_tests (test);

@@ -12,8 +12,8 @@ function evidenceContext(context: ToolContext): EvidenceContext {
 export const replayTool: Handler<ReplayOptions> = async (args, context) => {
   const { replayCommits } = await import("../../evidence/replay_commits.ts");
   return replayCommits({
-    // The bar counts commits, so the index must not draw its own phases over it.
-    ...evidenceContext({ ...context, progress() {} }),
+    workspace: context.checkout.workspace,
+    warn: context.warn,
     progress: (done, total) => context.progress("history", done, total),
   }, { ...args, now: context.now });
 };

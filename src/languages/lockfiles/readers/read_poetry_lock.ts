@@ -32,7 +32,7 @@ const PyProject = z.object({
 });
 
 /** Extras that a package's own maintainers use. Any other may be picked up because it is installed. */
-const MAINTAINERS_EXTRA = /dev|test|doc|lint|cov|check|typ|bench|build|^all$/;
+const MAINTAINERS_EXTRA = /dev|test|doc|lint|cov|check|typ|bench|perf|build|^all$/;
 
 /** poetry.lock. It has no entry for the project, whose own choices are in pyproject.toml. */
 export const readPoetryLock: LockfileReader = async (text, beside) => {
