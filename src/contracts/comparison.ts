@@ -5,7 +5,7 @@ import type { Contract } from "./documents/load_contract.ts";
 import type { References } from "./documents/references.ts";
 import { sameContent, type Sides } from "./documents/same_content.ts";
 import { type Direction, isWorse, type Level, RULES } from "./rules.ts";
-import { SchemaPairs } from "./schema/schema_pairs.ts";
+import { pointerOf, SchemaPairs, type Trail } from "./schema/schema_pairs.ts";
 import { Schemas } from "./schema/schemas.ts";
 
 /** A place in a contract. */
@@ -60,15 +60,15 @@ export class Comparison {
   report(site: Site, difference: Difference): void {
     // Things that were removed all point at what held them.
     const identity = `${site.part} ${typeof difference.before === "string" ? difference.before : ""}`;
-    for (const direction of directionsOf(site)) this.#add(site, direction, difference, identity, "", site.at);
+    for (const direction of directionsOf(site)) this.#add(site, direction, difference, identity);
   }
 
   compareSchemas(site: Site, before: SchemaItems, after: SchemaItems, isText = false): void {
     const [old, now] = [before, after].map((items) => [items ?? []].flat());
     for (const direction of directionsOf(site)) {
       const root = this.pairs.compare(old, now, { direction, isText });
-      for (const { difference, pointer, at } of this.pairs.differencesBelow(root, now[0] ?? site.at)) {
-        this.#add(site, direction, difference, "", pointer, at);
+      for (const { difference, trail } of this.pairs.differencesBelow(root, now[0] ?? site.at)) {
+        this.#add(site, direction, difference, "", trail);
       }
     }
   }
@@ -88,15 +88,15 @@ export class Comparison {
   }
 
   /** `identity` tells apart differences that share a place and a reason. */
-  #add(site: Site, direction: Direction, difference: Difference, identity: string, pointer: string, near: Item): void {
-    const { rule, reason, step = "", at = near } = difference;
+  #add(site: Site, direction: Direction, difference: Difference, identity: string, trail?: Trail): void {
+    const { rule, reason, step = "", at = trail?.at ?? site.at } = difference;
     const level = site.isUnstable ? "info" : RULES[rule][direction];
     let place = this.#places.get(at);
     if (place === undefined) this.#places.set(at, place = JSON.stringify([at.file.path, at.keys]));
     const key = [site.direction, site.isUnstable, place, identity, step, reason].join("\n");
     let entry = this.#entries.get(key);
     if (!entry) {
-      const path = joinWords(site.operation, site.part, pointer + step) || "/";
+      const path = joinWords(site.operation, site.part, (trail ? pointerOf(trail) : "") + step) || "/";
       this.#entries.set(key, entry = { difference, level, path, at, operations: new Set() });
     }
     if (isWorse(level, entry.level)) Object.assign(entry, { difference, level });

@@ -13,6 +13,22 @@ export interface SchemaPair extends Sides<Schema> {
   readonly parents: SchemaPair[];
   /** It differs, or something below it does. */
   isDirty: boolean;
+  lastWalk: number;
+}
+
+/** The shortest way from a root to a pair. */
+export interface Trail {
+  readonly pair: SchemaPair;
+  readonly step: string;
+  /** The nearest thing in the new version. */
+  readonly at: Item;
+  readonly from?: Trail;
+}
+
+export function pointerOf(end: Trail): string {
+  let pointer = "";
+  for (let trail: Trail | undefined = end; trail; trail = trail.from) pointer = trail.step + pointer;
+  return pointer;
 }
 
 /** GitHub's specification has under a tenth of this. Schemas that multiply through `allOf` can have no end. */
@@ -25,6 +41,7 @@ const MAX_PAIRS = 1_000_000;
 export class SchemaPairs {
   readonly #pairs = new Map<string, SchemaPair>();
   readonly #pending: SchemaPair[] = [];
+  #walks = 0;
   readonly fingerprints: Sides<Fingerprints>;
 
   constructor(readonly schemas: Sides<Schemas>, readonly now: number) {
@@ -38,15 +55,17 @@ export class SchemaPairs {
     return root;
   }
 
-  /** The differences at or below a pair, each with the shortest pointer that leads to it. */
-  *differencesBelow(root: SchemaPair, at: Item): Generator<{ difference: Difference; pointer: string; at: Item }> {
-    const reached = new Map(root.isDirty ? [[root, { pointer: "", at }]] : []);
-    for (const [pair, { pointer, at: above }] of reached) {
-      const at = pair.after.at ?? above;
-      for (const difference of pair.differences) yield { difference, pointer, at };
-      for (const child of pair.children) {
-        if (!child.pair.isDirty || reached.has(child.pair)) continue;
-        reached.set(child.pair, { pointer: pointer + child.step, at: child.at ?? at });
+  /** The differences at or below a pair, nearest first. */
+  *differencesBelow(root: SchemaPair, at: Item): Generator<{ difference: Difference; trail: Trail }> {
+    // Every operation of a large API may reach every pair, and a mark on the pair costs far less than a set.
+    const walk = root.lastWalk = ++this.#walks;
+    const trails: Trail[] = root.isDirty ? [{ pair: root, step: "", at: root.after.at ?? at }] : [];
+    for (const trail of trails) {
+      for (const difference of trail.pair.differences) yield { difference, trail };
+      for (const { pair, step, at } of trail.pair.children) {
+        if (!pair.isDirty || pair.lastWalk === walk) continue;
+        pair.lastWalk = walk;
+        trails.push({ pair, step, at: pair.after.at ?? at ?? trail.at, from: trail });
       }
     }
   }
@@ -61,7 +80,7 @@ export class SchemaPairs {
         const { location } = newItems[0] ?? oldItems[0];
         throw new ContractFault(location, `the schemas combine in more than ${MAX_PAIRS} ways, which is the limit`);
       }
-      pair = { before, after, usage, differences: [], children: [], parents: [], isDirty: false };
+      pair = { before, after, usage, differences: [], children: [], parents: [], isDirty: false, lastWalk: 0 };
       this.#pairs.set(key, pair);
       this.#pending.push(pair);
     }
