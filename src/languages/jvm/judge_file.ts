@@ -28,7 +28,7 @@ export function judgeFile(edit: FileEdit, builds: JvmBuilds): FileRuling | undef
   const everyUser = [modules.onClassPath(module.folder)];
   if (BUILD_LOGIC.test(path)) return { reason: "is part of the build's logic", affects: everyUser };
   const isBesideSource = /^(?:java|kotlin)/.test(placementOf(path)?.kind ?? "") && /\.(?:properties|xml)$/.test(path);
-  if (isResource(path) || isBesideSource) {
+  if ((isResource(path) || isBesideSource) && placementOf(path)!.module === module.folder) {
     const readers = resources.readersOf(path);
     return { reason: "is on the class path", affects: readers ?? [], otherwise: readers ? [] : everyUser };
   }

@@ -1,7 +1,9 @@
 // Maven and Gradle both keep a module's files in `src/<source set>/<language or "resources">`.
 import { nameOf } from "../../model/paths.ts";
 
-const SOURCE_ROOT = /^(?:(.*?)\/)??src\/([^/]+)\/(java\d*|kotlin|groovy|scala|resources|res|assets|webapp)\/(.+)$/s;
+// A folder of data needs a source set's usual name before it, since `src/billing/assets` may be a module or a package.
+const SOURCE_ROOT =
+  /^(?:(.*?)\/)??src\/([^/]+)\/(java\d*|kotlin|groovy|scala|(?<=(?:[mM]ain|[tT]est|Fixtures|\/it)\/)(?:resources|res|assets|webapp))\/(.+)$/s;
 
 export interface Placement {
   /** The folder that holds `src`. */
