@@ -11,6 +11,8 @@ import type * as Library from "./src/library.ts";
 // The command line loads only what its command needs, so the library is loaded only for those who import it.
 const library = (import.meta.main ? {} : await import("./src/library.ts")) as typeof Library;
 
+export { registerExtractor } from "./src/app/extractor_plugins.ts";
+export type { ExtractedUnit, UnitExtractor } from "./src/app/extractor_plugins.ts";
 export { UserError } from "./src/model/user_error.ts";
 export type { WorkspaceOptions } from "./src/adapters/open_workspace.ts";
 export type { Cache, IndexPorts, ObjectReader, Parser, Progress } from "./src/app/ports.ts";

@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { GitError } from "../app/git_error.ts";
 import type { ObjectReader, Parser } from "../app/ports.ts";
+import { followingShards } from "../app/sharded_cache.ts";
 import type { Git, MaintainedCache, Workspace } from "../app/workspace.ts";
 import { remember } from "../model/collections.ts";
 import { BlobReader } from "./git/blob_reader.ts";
@@ -39,7 +40,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 
   const caches = new Map<string, SqliteCache>();
   const cacheNamed = (name: string) => remember(caches, name, () => new SqliteCache(store, `${name}.db`, now));
-  const cache = options.cache ?? cacheNamed("cache");
+  const cache = options.cache ?? followingShards(cacheNamed("cache"), cacheNamed);
 
   let pool: PooledParser | undefined;
   const parser: Parser = options.parser ?? {

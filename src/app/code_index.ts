@@ -1,4 +1,5 @@
 import { Comparison, needsHeadGraph } from "../graph/comparison.ts";
+import type { Seed } from "../graph/diff/seeds.ts";
 import type { Graph } from "../graph/graph.ts";
 import { decodeGraph, encodeGraph } from "../graph/graph_codec.ts";
 import { impactOf } from "../graph/impact_of.ts";
@@ -25,6 +26,9 @@ export interface AnalyseOptions {
 
 export interface Analysis {
   readonly impact: Impact;
+  /** The graphs and the changed nodes behind it, for those who narrow it to single tests. */
+  readonly comparison: Comparison;
+  readonly seeds: readonly Seed[];
   /** The commands for some of a runner's test files at the head; with no `files`, its unfiltered command. */
   commandsFor(runner: Runner, files?: readonly string[]): Command[];
 }
@@ -64,7 +68,7 @@ export class CodeIndex {
       return new Comparison(graph, await this.#headFrom(graph, idOf(change.head), edits), this.#facts);
     });
     const counted = files.filter(({ path }) => !options.ignored?.(path));
-    const impact = await this.#withFacts(() => impactOf(counted, comparison, options.links ?? []));
+    const { seeds, ...impact } = await this.#withFacts(() => impactOf(counted, comparison, options.links ?? []));
     const paths = new Map(impact.paths);
     for (const { path, before, after } of change.files) {
       if (paths.has(path) && before && !after && missingBlobs.includes(before.blob)) {
@@ -81,6 +85,8 @@ export class CodeIndex {
       this.#factsAt(path, edited.get(path) ?? comparison.head.ledger().files.get(path));
     return {
       impact: { ...impact, paths, missingBlobs: sortedUnique([...impact.missingBlobs, ...missingBlobs]) },
+      comparison,
+      seeds,
       commandsFor: (runner, selected) =>
         selected?.length === 0 ? [] : writers.get(runner.language)!(runner, selected && { files: selected, factsOf }),
     };

@@ -3,7 +3,7 @@ import type { ChangedUnit, Impact, ManualLink, PathFinding, Reached } from "../m
 import type { FileChange } from "../model/snapshot.ts";
 import type { Comparison } from "./comparison.ts";
 import { seedChange } from "./diff/seed_change.ts";
-import { Seeds } from "./diff/seeds.ts";
+import { type Seed, Seeds } from "./diff/seeds.ts";
 import { followLinks } from "./follow_links.ts";
 import { runnersOf, testsOf } from "./graph.ts";
 import { FileScope } from "./link/file_scope.ts";
@@ -16,7 +16,7 @@ export async function impactOf(
   files: readonly FileChange[],
   comparison: Comparison,
   links: readonly ManualLink[],
-): Promise<Impact> {
+): Promise<Impact & { readonly seeds: readonly Seed[] }> {
   const { head, nodes, incoming } = comparison;
   const { seeds, judgements, units } = await seedChange(files, comparison);
   const edited = new Set(units.map(({ path }) => path));
@@ -53,6 +53,7 @@ export async function impactOf(
     paths,
     units: units.sort((a, b) => compareText(a.path, b.path) || a.line - b.line || compareText(a.name, b.name)),
     missingBlobs: head.missingBlobs,
+    seeds,
   };
 }
 

@@ -22,3 +22,9 @@ export function remember<K, V>(values: Map<K, V>, key: K, compute: () => V): V {
   values.set(key, value);
   return value;
 }
+
+export function sumOf<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += valueOf(item);
+  return sum;
+}

@@ -23,7 +23,7 @@ export class FactsStore implements Sources {
   async prepare(files: Iterable<readonly [string, FileVersion]>, verify = false): Promise<string[]> {
     const { cache, objects, parser } = this.ports;
     const wanted = new Map<string, readonly [string, FileVersion]>();
-    for (const file of files) wanted.set(keyOf(...file), file);
+    for (const file of files) wanted.set(factsKey(...file), file);
     const unknown = [...wanted.keys()].filter((key) => !this.#decoded.has(key));
     const lacking = verify || unknown.length < 10
       ? unknown.filter((key) => cache.getFacts(key) === undefined)
@@ -59,7 +59,7 @@ export class FactsStore implements Sources {
   }
 
   factsOf(path: string, version: FileVersion): Facts {
-    const key = keyOf(path, version);
+    const key = factsKey(path, version);
     let facts = this.#decoded.get(key);
     if (facts) return facts;
     const json = this.ports.cache.getFacts(key);
@@ -81,6 +81,6 @@ export class FactsStore implements Sources {
   }
 }
 
-function keyOf(path: string, { blob }: FileVersion): string {
+export function factsKey(path: string, { blob }: FileVersion): string {
   return `${dialectOf(path)!.name}:${INDEX_VERSION}:${blob}`;
 }

@@ -62,7 +62,5 @@ export const MIGRATIONS: readonly string[] = [
   );
 
   CREATE TABLE jobs (id INTEGER PRIMARY KEY, job_id TEXT NOT NULL UNIQUE, details TEXT NOT NULL);
-
-  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   `,
 ];

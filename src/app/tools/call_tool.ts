@@ -1,10 +1,10 @@
 import { parseNow } from "../../model/time.ts";
 import { GitError } from "../git_error.ts";
-import type { Progress } from "../ports.ts";
 import type { Checkout } from "./checkout.ts";
+import { failureOf, ToolFailure } from "./failure_of.ts";
 import { type Page, paged } from "./paging.ts";
 import { repositoryPath } from "./repository_path.ts";
-import type { Caller, Failure, Handler, Tool, ToolContext } from "./tool.ts";
+import type { Failure, Handler, Tool, ToolContext } from "./tool.ts";
 import { type Arguments, validateArguments } from "./validate_arguments.ts";
 
 /** Keeps an answer within what an agent can read. */
@@ -17,12 +17,14 @@ export interface Answer {
   readonly warnings?: readonly string[];
 }
 
+export type CallOptions = Pick<ToolContext, "caller"> & Partial<Pick<ToolContext, "progress" | "announce">>;
+
 /** Validates, runs and pages one call, whichever interface it came through. Bad input is a `UserError`. */
 export async function callTool(
   checkout: Checkout,
   tool: Tool,
   sent: unknown,
-  { caller, progress = () => {} }: { caller: Caller; progress?: Progress },
+  { caller, progress = () => {}, announce = () => {} }: CallOptions,
 ): Promise<Answer> {
   const args = validateArguments(tool, sent);
   for (const [name, { path }] of Object.entries(tool.parameters)) {
@@ -37,18 +39,19 @@ export async function callTool(
     checkout,
     caller,
     progress,
+    announce,
     now: args.now === undefined ? checkout.workspace.now() : parseNow(args.now as string),
     rowsWanted: offset + limit,
     warn: (message) => void warnings.add(message),
   };
   const handler = await tool.load() as Handler<Arguments>;
   const run = () => handler(args, context);
-  const result = await (tool.immediate ? Promise.try(run) : checkout.inTurn(run)).catch(asGitFailure);
+  const result = await (tool.immediate ? Promise.try(run) : checkout.inTurn(run)).catch(asResult);
   const answer = paged(result, { offset, limit, uncut: tool.uncut });
   return warnings.size > 0 ? { ...answer, warnings: [...warnings] } : answer;
 }
 
-function asGitFailure(error: unknown): Failure {
-  if (!(error instanceof GitError)) throw error;
-  return { status: "git_error", message: error.message, ...error.hint ? { hint: error.hint } : {} };
+function asResult(error: unknown): Failure {
+  if (!(error instanceof ToolFailure || error instanceof GitError)) throw error;
+  return failureOf(error);
 }

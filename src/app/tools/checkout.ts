@@ -6,15 +6,18 @@ import type { Workspace } from "../workspace.ts";
 export class Checkout {
   readonly workspace: Workspace;
   readonly records: Records;
+  /** Patterns that the user gave, which come before the manifest's. */
+  readonly shards: readonly string[] | undefined;
   readonly #parts = new Map<unknown, unknown>();
   #lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, options: { shards?: readonly string[] } = {}) {
     this.workspace = workspace;
+    this.shards = options.shards;
     this.records = new Records(workspace.store);
   }
 
-  /** The one instance of a class that keeps something in memory, made on first use: `checkout.warm(CodeIndex)`. */
+  /** The one instance of a class that keeps something in memory, made on first use. */
   warm<T>(part: new (workspace: Workspace) => T): T {
     return remember(this.#parts, part, () => new part(this.workspace)) as T;
   }

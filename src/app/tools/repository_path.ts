@@ -1,5 +1,6 @@
 import { isUnder, joinPaths } from "../../model/paths.ts";
 import { UserError } from "../../model/user_error.ts";
+import { gitText } from "../history/git_output.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Caller } from "./tool.ts";
 
@@ -23,7 +24,8 @@ export async function repositoryPath(
   } else if (caller === "cli" && workspace.prefix !== "") {
     const near = joinPaths(workspace.prefix, slashed);
     const mayBeFromRoot = !/^\.\.?(\/|$)/.test(slashed) && !leavesRoot(path);
-    if (!mayBeFromRoot || await exists(near, workspace) || !await exists(path, workspace)) path = near;
+    const exists = (path: string) => isInCheckout(path, kind, workspace);
+    if (!mayBeFromRoot || await exists(near) || !await exists(path)) path = near;
   }
   if (leavesRoot(path)) throw refusal("it is outside the repository");
   if (path === "" && kind === "file") throw refusal("it names no file");
@@ -34,7 +36,16 @@ function leavesRoot(path: string): boolean {
   return path === ".." || path.startsWith("../");
 }
 
-async function exists(path: string, { git }: Workspace): Promise<boolean> {
-  return (await git.run(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path || "."])).length >
-    0;
+/** Whether git tracks the path, or would if it were added. */
+export async function isInCheckout(path: string, kind: "file" | "folder", { git }: Workspace): Promise<boolean> {
+  const listed = await gitText(git, [
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard",
+    "--",
+    path || ".",
+  ]);
+  return kind === "file" ? listed.startsWith(`${path}\0`) : listed !== "";
 }

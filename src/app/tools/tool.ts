@@ -16,6 +16,8 @@ export interface Tool {
   readonly immediate?: true;
   /** Lists in its result that paging leaves whole. */
   readonly uncut?: readonly string[];
+  /** What follows its subcommand in the example of its help. */
+  readonly example?: string;
   /** Other names of its subcommand. */
   readonly aliases?: readonly string[];
   /** Its subcommand is written by hand, for formats or options that only a terminal has. */
@@ -58,6 +60,8 @@ export interface ToolContext {
   readonly progress: Progress;
   /** Tells the user of something that does not stop the answer. */
   warn(message: string): void;
+  /** Tells someone at a terminal now, and not with the answer. */
+  announce(message: string): void;
 }
 
 export type Caller = "cli" | "mcp" | "http";

@@ -108,7 +108,7 @@ function missingBlobsAfter(previous: Graph, update: LedgerUpdate): string[] {
 }
 
 /** The questions whose answers may differ between the two snapshots. */
-function changedAnswers(paths: readonly string[], before: Scopes, after: Scopes): Set<number> {
+export function changedAnswers(paths: readonly string[], before: Scopes, after: Scopes): Set<number> {
   const questions = new Set<number>();
   const answersIn = (scopes: Scopes, path: string): Map<number, string> => {
     const scope = scopes.of(path);

@@ -16,6 +16,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     guidance:
       "Call it after editing, to learn which tests to run first. Rows are single tests, best first, and cover " +
       "every file that test_plan would run. For the commands that run them all, call test_plan.",
+    example: "--ref main",
     parameters: {
       ref: {
         type: "string",
@@ -31,6 +32,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     name: "impact",
     summary: "List the tests that a change to these files or functions could break",
     guidance: "Call it before editing, to see what depends on the code. For edits already made, call diff_impact.",
+    example: "shop/price.py --functions gross",
     parameters: {
       files: { ...FILE_PATH, type: "list", description: "Files in the repository" },
       functions: { type: "list", description: "Only these functions, methods or classes of the files" },
@@ -44,6 +46,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     summary: "Rank the tests of a file, or of each file in a folder",
     guidance: "Call it to find where a file is tested. Tests that failed lately rank higher, and `health` says " +
       "whether a failure is likely to be yours. Give either file_path or directory.",
+    example: "shop/price.py",
     parameters: {
       file_path: { ...FILE_PATH, required: undefined },
       directory: { ...DIRECTORY, description: "Answer for each source file under this folder" },
@@ -63,6 +66,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     name: "triage",
     summary: "Show the riskiest files, their untested code, and stale tests",
     guidance: "Call it first in an unfamiliar repository, or to choose what to test or refactor next.",
+    example: "shop --top-n 5",
     parameters: {
       directory: { ...DIRECTORY, positional: true },
       top_n: { type: "integer", minimum: 0, default: 10, description: "How many files to show" },
@@ -79,6 +83,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     summary: "Rank files by the risk of changing them",
     guidance: "Call it to judge how much care an edit needs. `breakdown` gives each term, and `_meta` says which " +
       "terms tell files apart here.",
+    example: "shop --limit 20",
     parameters: {
       directory: { ...DIRECTORY, positional: true },
       exclude_tests: EXCLUDE_TESTS,
@@ -105,6 +110,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     name: "test_gaps",
     summary: "List the functions and classes that no test refers to",
     guidance: "Call it before writing tests. The code that changes most comes first.",
+    example: "shop/price.py",
     parameters: {
       file_path: { ...FILE_PATH, required: undefined },
       directory: DIRECTORY,
@@ -127,6 +133,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     name: "coupling",
     summary: "List the files that change with a file, import it or are imported by it",
     guidance: "Call it before a refactoring, to find the other files that may need the same edit.",
+    example: "shop/price.py",
     parameters: {
       file_path: FILE_PATH,
       min_count: {
@@ -145,6 +152,7 @@ export const CODE_TOOLS: readonly Tool[] = [
     summary: "Record that a test passed or failed",
     guidance: "Call it after running a test. Results tell flaky tests from broken ones, and feed suggest_tests and " +
       "risk_map. To import a whole report, call record.",
+    example: "tests/test_price.py::test_gross --passed --duration 12",
     parameters: {
       test_id: { type: "string", positional: true, required: true, description: "Such as tests/test_a.py::test_b" },
       passed: { type: "boolean", required: true, negation: "failed", description: "Whether the test passed" },

@@ -50,6 +50,7 @@ export const INDEX_TOOLS: readonly Tool[] = [
     summary: "Run analyze or update as a job that can be watched and cancelled",
     guidance: "Call it to index a very large repository without a timeout, then poll job_status. One job runs at a " +
       "time; another is answered with `busy`.",
+    example: "analyze --force",
     parameters: {
       kind: {
         type: "string",
@@ -69,6 +70,7 @@ export const INDEX_TOOLS: readonly Tool[] = [
     name: "job_status",
     summary: "Show a job's progress, and its result once it has ended",
     guidance: "Poll it after start_job until `status` is `completed` or `failed`.",
+    example: "JOB-ID",
     parameters: { job_id: JOB_ID },
     effect: "reads",
     immediate: true,
@@ -78,6 +80,7 @@ export const INDEX_TOOLS: readonly Tool[] = [
     name: "cancel_job",
     summary: "Stop a running job, from any process",
     guidance: "The job ends as `failed`, and the index stays as it was.",
+    example: "JOB-ID",
     parameters: { job_id: JOB_ID },
     effect: "removes",
     immediate: true,

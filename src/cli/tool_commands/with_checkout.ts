@@ -1,0 +1,34 @@
+import { openWorkspace } from "../../adapters/open_workspace.ts";
+import { Checkout } from "../../app/tools/checkout.ts";
+import { failureOf } from "../../app/tools/failure_of.ts";
+import { jsonText } from "../../reports/escape.ts";
+import type { Option } from "../command.ts";
+import type { Arguments } from "../parse_arguments.ts";
+import { REPO_OPTION } from "../shared_options.ts";
+
+/** The options that say which checkout a tool or a server works on, and how. */
+export const CHECKOUT_OPTIONS: Readonly<Record<string, Option>> = {
+  ...REPO_OPTION,
+  "storage-dir": { type: "string", value: "DIR", description: "The store, if Deno may use it (default: .impactweave)" },
+  shards: { type: "string", value: "A,B/*", description: "Folders that each get a cache database of their own" },
+  plugin: { type: "string", value: "FILE", description: "Import a module that calls registerExtractor" },
+};
+
+export const JSON_OPTION: Readonly<Record<string, Option>> = {
+  json: { type: "boolean", description: "Print the result as JSON, whatever the exit code" },
+};
+
+export function jsonFailure(error: unknown, argv: readonly string[]): string | undefined {
+  return argv.includes("--json") ? jsonText(failureOf(error)) : undefined;
+}
+
+export async function withCheckout<T>(args: Arguments, use: (checkout: Checkout) => Promise<T>): Promise<T> {
+  const plugin = args.text("plugin");
+  if (plugin !== undefined) await (await import("./load_plugin.ts")).loadPlugin(plugin);
+  const workspace = await openWorkspace({ repo: args.text("repo"), storageDir: args.text("storage-dir") });
+  try {
+    return await use(new Checkout(workspace, { shards: args.text("shards")?.split(",") }));
+  } finally {
+    workspace.close();
+  }
+}

@@ -1,0 +1,87 @@
+import { qualifiedNames } from "../graph/link/file_scope.ts";
+import type { Facts, Unit } from "../model/facts.ts";
+
+/** A function, method, class or type, as the tools show it. */
+export interface CodeUnit {
+  /** Qualified by its holders: `Cart.total`. */
+  readonly name: string;
+  readonly type: string;
+  readonly line: number;
+  readonly endLine: number;
+  /** What the graph calls a plug-in's unit. */
+  readonly definition?: string;
+}
+
+export interface TestUnit {
+  /** The name of its definition in the graph. */
+  readonly name: string;
+  /** As the runner spells it within the file. */
+  readonly id: string;
+  /** The class that holds it. */
+  readonly holder: string | undefined;
+}
+
+/** What the tools keep of one source file's facts. */
+export interface CodeFile {
+  readonly units: readonly CodeUnit[];
+  /** What tests can cover: its units, or in a file that has none, its variables. */
+  readonly coverable: readonly CodeUnit[];
+  readonly tests: readonly TestUnit[];
+  /** Its uses of `new Function(`. */
+  readonly evaluations: number;
+}
+
+/** The labels of variables that stand in for a package or for generated code, and hold none of their own. */
+const STAND_INS = new Set<string | undefined>(["generated", "mod"]);
+
+/** `extracted` are a plug-in's units, which take the place of those in the facts. */
+export function codeFile(facts: Facts, extracted?: readonly CodeUnit[]): CodeFile {
+  const names = qualifiedNames(facts);
+  const [code, variables] = [new Map<string, CodeUnit>(), new Map<string, CodeUnit>()];
+  facts.units.forEach((unit, at) => {
+    if (at === 0 || isTest(unit) || (unit.kind === "variable" && (unit.parent || STAND_INS.has(unit.label)))) return;
+    const known = unit.kind === "variable" ? variables : code;
+    // Overloads and accessors are one unit, which is shown by the longest of them.
+    const other = known.get(names[at]);
+    if (other && other.endLine - other.line >= unit.endLine - unit.line) return;
+    known.set(names[at], { name: names[at], type: unit.label ?? unit.kind, line: unit.line, endLine: unit.endLine });
+  });
+  const builtIn = [...code.values(), ...variables.values()];
+  const definitionOf = ({ name, line, endLine }: CodeUnit) =>
+    builtIn.find((unit) => isCalled(unit.name, name) && unit.line <= endLine && line <= unit.endLine)?.name;
+  const units = extracted?.map((unit) => ({ ...unit, definition: definitionOf(unit) })) ?? [...code.values()];
+  return {
+    units,
+    coverable: units.length > 0 ? units : [...variables.values()],
+    tests: testUnits(facts, names),
+    evaluations: facts.units.filter((unit) => unit.uses?.includes("Function()")).length,
+  };
+}
+
+export function testUnits(facts: Facts, names: readonly string[] = qualifiedNames(facts)): TestUnit[] {
+  const tests = new Map<string, TestUnit>();
+  facts.units.forEach((unit, at) => {
+    const holder = unit.parent ? names[unit.parent] : undefined;
+    if (unit.test !== undefined) tests.set(unit.test, { name: names[at], id: unit.test, holder });
+  });
+  return [...tests.values()];
+}
+
+export function isTest(unit: Unit): boolean {
+  return unit.test !== undefined || unit.kind === "test";
+}
+
+export function unitIdOf(path: string, { name, type }: Pick<CodeUnit, "name" | "type">): string {
+  return `${path}:${name}:${type}`;
+}
+
+/** Whether a user who types `typed` means the unit `name`: `total`, `Cart.total` and `Cart::total` all mean the last. */
+function isCalled(name: string, typed: string): boolean {
+  const dotted = typed.replaceAll("::", ".");
+  return name === dotted || name.endsWith(`.${dotted}`);
+}
+
+/** Those of `names` that `typed` means: the one that it spells out, else all that end with it. */
+export function unitsCalled(names: readonly string[], typed: string): string[] {
+  return names.includes(typed) ? [typed] : names.filter((name) => isCalled(name, typed));
+}
