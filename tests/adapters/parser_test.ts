@@ -4,9 +4,9 @@ import { PooledParser, type PoolOptions } from "../../src/adapters/parser/pooled
 import { dialectOf } from "../../src/languages/registry.ts";
 import { bytes } from "./support.ts";
 
-const { language, name: dialect } = dialectOf("a.py")!;
+const { language, name: dialect } = dialectOf("a.go")!;
 const job = (source: string) => ({ language: language.name, dialect, content: bytes(source) });
-const JOBS = Array.from({ length: 40 }, (_, at) => job(`def f${at}(): pass\n#${"-".repeat(20_000)}\n`));
+const JOBS = Array.from({ length: 40 }, (_, at) => job(`package p\nfunc f${at}() {}\n//${"-".repeat(20_000)}\n`));
 
 function pool(options: PoolOptions = {}) {
   const parser = new PooledParser({ maxWorkers: 1, bytesPerWorker: 1, ...options });
@@ -77,6 +77,10 @@ Deno.test("a call that is cancelled or fails leaves the others alone", async () 
 
 Deno.test("source nested too deeply to parse does not spoil the files after it", async () => {
   using parser = pool({ maxWorkers: 0 });
-  const [, next] = await parser.parse([job(`x = ${"(".repeat(100_000)}${")".repeat(100_000)}`), JOBS[0]]);
-  equal(JSON.parse(next).units[1].name, "f0");
+  const [expected] = await parser.parse([JOBS[0]]);
+  const [, next] = await parser.parse([
+    job(`package p\nvar x = ${"(".repeat(100_000)}${")".repeat(100_000)}`),
+    JOBS[0],
+  ]);
+  deepStrictEqual(next, expected);
 });
