@@ -87,6 +87,11 @@ class GoFile {
 
   #packageClause(node: SyntaxNode): void {
     this.#declares.add(DECLARES.package + node.namedChildren[0]?.text);
+    // Importers compile against the package's name.
+    if (!this.#walker.holdsTests) {
+      const extent = extentOf(node, []);
+      this.#units.push({ name: "(package)", kind: "variable", label: "generated", ...extent, signature: extent.hash });
+    }
     const directives = this.#commentsUntil(node.start).filter(isDirective);
     const constraint = constraintIn(directives);
     if (constraint) this.#declares.add(DECLARES.constraint + constraint);

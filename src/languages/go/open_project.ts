@@ -104,8 +104,10 @@ class GoProject implements Project {
     const path = isGuess ? specifier.slice(GUESS.length) : specifier;
     const module = this.#modules.around(from);
     const folders = path.startsWith(".") ? [joinPaths(folderOf(from), path)] : this.#modules.foldersOf(path, module);
-    // With no `go.mod`, the repository lies somewhere in GOPATH, so any tail of the path may be a folder of it.
-    const tails = module || !path.includes("/") ? [] : path.split("/").map((_, at, all) => all.slice(at + 1).join("/"));
+    // With no module path, the repository lies somewhere in GOPATH, so any tail of the path may be a folder of it.
+    const tails = module?.path || !path.includes("/")
+      ? []
+      : path.split("/").map((_, at, all) => all.slice(at + 1).join("/"));
     const targets = [...folders, joinPaths(module?.folder ?? "", "vendor", path), ...tails]
       .flatMap((folder) => this.#packages.importedFrom(folder, from) ?? [])
       .map((label): Target => ({ kind: "group", label }));

@@ -12,6 +12,8 @@ export interface CargoPackage {
   workspace: string;
   /** No workspace holds it, and it lies among another package's test data or vendored code. */
   isFixture: boolean;
+  /** Its manifest is not TOML that we can read, so it may depend on anything. */
+  readonly isUnreadable: boolean;
   readonly isFirstEdition: boolean;
   readonly isProcedural: boolean;
   readonly defaultFeatures: ReadonlySet<string>;
@@ -36,7 +38,7 @@ export async function readPackages(files: ProjectFiles): Promise<Map<string, Car
   for (const [path, text] of await files.read(files.named("Cargo.toml"))) {
     // A manifest that cannot be read still marks a package, whose tests must not vanish from the plan.
     const name = text.match(/^name\s*=\s*"([^"]+)"/m)?.[1] ?? "";
-    manifests.set(folderOf(path), parseManifest(text) ?? { package: { name } });
+    manifests.set(folderOf(path), parseManifest(text) ?? { package: { name }, [UNREADABLE]: true });
   }
   const sources = new Map<string, string[]>();
   for (const path of files.sources) {
@@ -71,6 +73,7 @@ export async function readPackages(files: ProjectFiles): Promise<Map<string, Car
   return packages;
 }
 
+const UNREADABLE = "(unreadable)";
 const FIXTURES = /\/(fixtures?|test[-_]?data|vendor|templates?)\//;
 
 function packageOf(manifest: Table, folder: string, targets: CargoTarget[]): CargoPackage {
@@ -84,6 +87,7 @@ function packageOf(manifest: Table, folder: string, targets: CargoTarget[]): Car
     folder,
     workspace: folder,
     isFixture: false,
+    isUnreadable: UNREADABLE in manifest,
     isFirstEdition: isFirstEdition(manifest),
     isProcedural: (lib["proc-macro"] ?? lib.proc_macro) === true,
     defaultFeatures,

@@ -46,6 +46,7 @@ export function* packageEdges(packages: readonly CargoPackage[]): Generator<Proj
     for (const { local, forTests } of owner.dependencies) {
       if (local?.library) yield { from: forTests ? packageTested : packageLinked, to: linking(local.library) };
     }
+    if (owner.isUnreadable) yield { from: packageLinked, to: { under: "" } };
     if (script) yield* running(packageLinked, script);
     yield { from: packageTested, when: { signal: USES_WHOLE_CRATE }, to: usingAll(owner) };
     for (const target of owner.targets) {
@@ -88,11 +89,14 @@ export function* fileEdges(
     const hidden = expansions.filter((expansion) => macros.makesHiddenItems(expansion, path));
     const linked = new Set(hidden.map(({ macro }) => expansionUnit(macro)));
     if (tree.declared(path, "linked").length > 0) linked.add(LINKED);
-    const documents = includedDocuments(tree, path).filter((document) => withExamples.has(document));
+    const included = includedDocuments(tree, path);
+    const documents = included.filter((document) => withExamples.has(document));
 
     for (const { target, owner, forTests } of modules) {
       const from = forTests ? testing(target) : linking(target);
       for (const name of linked) yield { from, to: { path, name } };
+      // Prose changes no test, but the crate does not compile without it.
+      for (const file of included) if (!tree.files.has(file)) yield { from, to: { file } };
       for (const { member } of tree.declared(path, "attaches")) yield { from, to: { member } };
       if (tree.declared(path, "reads manifest").length > 0) {
         yield { from: { load: path }, when: { signal: READS_MANIFEST }, to: describing(owner) };

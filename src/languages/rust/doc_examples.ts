@@ -13,7 +13,7 @@ export function documentationIn(comments: readonly SyntaxNode[]): string {
 
 /** The code of each block that rustdoc tests, with its hidden lines. The fence's words come first, as a string. */
 export function docExamples(markdown: string): string[] {
-  if (!/```|~~~|    |\t/.test(markdown)) return [];
+  if (!/```|~~~| {4}|\t/.test(markdown)) return [];
   const examples: string[][] = [];
   const lines = markdown.split("\n");
   const indentOf = (line: string) => line.replaceAll("\t", "    ").search(/\S/);

@@ -5,5 +5,6 @@ import { RustFile } from "./rust_file.ts";
 
 export async function loadExtractor(): Promise<Extractor> {
   const parse = await loadGrammar(loadWasm);
-  return (source) => new RustFile(parse, source).facts();
+  // The grammar predates `unsafe extern` blocks, which the 2024 edition demands. The word changes nothing that runs.
+  return (source) => new RustFile(parse, source.replace(/^([ \t]*)unsafe (?=extern( "[\w-]+")? \{)/gm, "$1")).facts();
 }

@@ -11,6 +11,9 @@ export const INCLUDERS = "included by";
 /** The unit that stands for what a file adds to every program that links its crate, named or not. */
 export const LINKED = "(linked)";
 
+/** The member that stands for a trait's `new`, so that `Cart::new` is no use of every other type's own `new`. */
+export const TRAIT_NEW = "(new)";
+
 export const DOCTEST = "doctest";
 /** The label of a test that its attribute turns into several, whose names start with its own. */
 export const TEST_CASES = "test cases";
@@ -22,11 +25,6 @@ export const READS_MANIFEST = "rust:manifest";
 
 export function macroSignal(name: string): string {
   return `rust:macro:${name}`;
-}
-
-/** Raised by `Type::name`, which may mean an item that a trait gives the type. */
-export function associatedSignal(name: string): string {
-  return `rust:associated:${name}`;
 }
 
 export function binarySignal(name: string): string {

@@ -1,14 +1,7 @@
 import { LocalScopes } from "../local_scopes.ts";
 import { looksLikePath, type ReferenceSet } from "../reference_set.ts";
 import type { FileScope } from "./file_scope.ts";
-import {
-  associatedSignal,
-  binarySignal,
-  macroSignal,
-  READS_MANIFEST,
-  STARTS_PROGRAM,
-  USES_WHOLE_CRATE,
-} from "./labels.ts";
+import { binarySignal, macroSignal, READS_MANIFEST, STARTS_PROGRAM, TRAIT_NEW, USES_WHOLE_CRATE } from "./labels.ts";
 import { type Path, UNNAMED, type UseLeaf } from "./paths.ts";
 import { KEYWORDS, PRIMITIVES, STANDARD_MACROS } from "./standard_names.ts";
 
@@ -58,16 +51,18 @@ export class NameRecorder {
     return [path, ...globs.slice(0, MAX_GLOBS).map((glob) => [...glob, ...path])];
   }
 
-  path(path: Path): void {
+  path(path: Path, isCalled = false): void {
     if (path.length === 1 && (path[0] === "self" || KEYWORDS.has(path[0]) || PRIMITIVES.has(path[0]))) return;
     const { scope, into } = this;
     for (const words of this.#expand(path)) {
       const last = words.at(-1)!;
       const isConstructor = STANDARD_CONSTRUCTORS.has(last) && words.length > 1 && scope.isStandard(words);
       const chain = scope.chainOf(isConstructor ? words.slice(0, -1) : words, this.place.depth, this.line);
-      if (chain) into.uses.add(chain);
+      // A call shows that a name is not the module of the same name.
+      if (chain) into.uses.add(isCalled && !isConstructor ? `${chain}()` : chain);
       else if (words.length > 1) into.members.add(last);
-      if (/^[A-Z]/.test(words.at(-2) ?? "") && !isConstructor) into.signals.add(associatedSignal(last));
+      // `Type::name` may also mean an item that a trait gives the type.
+      if (/^[A-Z]/.test(words.at(-2) ?? "") && !isConstructor) into.members.add(last === "new" ? TRAIT_NEW : last);
       const signal = CRATE_SIGNALS.get(scope.originOf(words[0] || words[1]));
       if (signal) into.signals.add(signal);
     }
@@ -78,7 +73,7 @@ export class NameRecorder {
   macro(path: Path): void {
     const name = path.at(-1)!;
     const isKnownHere = this.scope.macros.has(name) || this.scope.binds(name) || this.locals.has(name);
-    if (path.length > 1 || isKnownHere) this.path(path);
+    if (path.length > 1 || isKnownHere) this.path(path, true);
     if (path.length === 1 && this.scope.macros.has(name)) return;
     for (const original of [name, ...this.scope.originalNames(name), ...this.#expand(path).map((p) => p.at(-1)!)]) {
       this.into.signals.add(macroSignal(original));

@@ -5,13 +5,11 @@ import { CommentQueue } from "../syntax/comment_queue.ts";
 import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { inside, makesTest } from "./attributes.ts";
-import { docExamples, documentationIn } from "./doc_examples.ts";
+import { Doctests } from "./doctests.ts";
 import { FileScope } from "./file_scope.ts";
 import { hashOf, isInert, itemsIn, signatureOf } from "./items.ts";
 import {
-  associatedSignal,
   type Declared,
-  DOCTEST,
   expansionUnit,
   INCLUDE,
   LINKED,
@@ -19,10 +17,11 @@ import {
   modUnit,
   READS_MANIFEST,
   TEST_CASES,
+  TRAIT_NEW,
 } from "./labels.ts";
 import { freeNamesIn, holdsTestAttribute, namesGivenTo, summaryOf } from "./macros.ts";
 import { NameRecorder } from "./name_recorder.ts";
-import { outline, type PlacedItem, type Surroundings, withConditions } from "./outline.ts";
+import { outline, type PlacedItem, withConditions } from "./outline.ts";
 import { isUse, leavesOf, type Path, pathOf, wordOf } from "./paths.ts";
 import { isGroup } from "./scan_tokens.ts";
 import { stringValue } from "./string_value.ts";
@@ -50,7 +49,7 @@ const LINT_LEVELS = /^(allow|warn|deny|forbid|expect)$/;
 /** The facts of one Rust file. */
 export class RustFile {
   readonly #tree: SyntaxTree;
-  readonly #comments: CommentQueue;
+  readonly #doctests: Doctests;
   readonly #scope = new FileScope();
   readonly #units: Unit[] = [];
   readonly #declared: Declared[] = [{ kind: "parsed" }];
@@ -63,7 +62,13 @@ export class RustFile {
 
   constructor(readonly parse: (text: string) => SyntaxTree, readonly source: string) {
     this.#tree = parse(source);
-    this.#comments = new CommentQueue(this.#tree.comments);
+    this.#doctests = new Doctests(
+      new CommentQueue(this.#tree.comments),
+      parse,
+      this.#scope,
+      this.#units,
+      this.#declared,
+    );
   }
 
   facts(): Facts {
@@ -73,7 +78,7 @@ export class RustFile {
     const items = outline(root, this.parse);
     for (const item of items) this.#addNames(item);
     for (const item of items) this.#addItem(item);
-    this.#addDoctests(Infinity, "", { modules: [], features: [] });
+    this.#doctests.addUntil(Infinity, "", { modules: [], features: [] });
     for (const item of items) if (isUse(item.node)) this.#hashUse(item);
     this.#addQuotes();
     this.#addStandIns();
@@ -107,20 +112,20 @@ export class RustFile {
   #addItem(item: PlacedItem): void {
     const { node, around } = item;
     const name = node.fields("name").map(wordOf)[0] ?? "";
-    this.#addDocumentation(item, name);
+    this.#doctests.addAbove(item, name);
     if (node.type === "mod_item") return node.field("body") ? undefined : this.#addMod(item, name);
     if (node.type === "impl_item") this.#addImpl(item);
     else if (node.type === "macro_invocation") this.#addExpansion(item);
     else if (node.type === "inner_attribute_item") this.#addInnerAttribute(item);
     else if (node.type in KINDS) this.#addNamed(item, name);
     else if (!isUse(node)) this.#linked.add(this.#addUnit(item, { name: "(unparsed)", kind: "variable" }).name);
-    this.#addDoctests(node.end, name, around);
+    this.#doctests.addUntil(node.end, name, around);
   }
 
   /** Adds a unit with all that the item refers to, but for the members in its body. */
   #addUnit(item: PlacedItem, fields: Partial<Unit> & Pick<Unit, "name" | "kind">, selfType?: Path): Unit {
     const { node, around, line } = item;
-    const names = this.#recorder(around, line, selfType);
+    const names = new NameRecorder(this.#scope, new ReferenceSet(), { depth: around.modules.length, selfType }, line);
     for (const wrapper of around.wrappers) names.macro(wrapper);
     for (const part of [...around.holders, item]) {
       for (const attribute of part.attributes) walkAttribute(attribute, names);
@@ -140,10 +145,6 @@ export class RustFile {
     const unit = { line, endLine: node.endLine, hash, ...fields, ...names.into.toReferences() };
     this.#units.push(unit);
     return unit;
-  }
-
-  #recorder({ modules }: Pick<Surroundings, "modules">, line: number, selfType?: Path): NameRecorder {
-    return new NameRecorder(this.#scope, new ReferenceSet(), { depth: modules.length, selfType }, line);
   }
 
   #addNamed(item: PlacedItem, name: string): void {
@@ -222,7 +223,7 @@ export class RustFile {
       const item = { ...member, around: withConditions(outer, member) };
       const { type } = item.node;
       const name = item.node.fields("name").map(wordOf)[0];
-      this.#addDocumentation(item, holderName + name);
+      this.#doctests.addAbove(item, holderName + name);
       const kind = type.startsWith("function") ? "method" : type === "const_item" ? "variable" : "type";
       // Nothing names what a macro makes, and an associated type comes with its `impl`.
       const unit = this.#addUnit(item, {
@@ -230,9 +231,21 @@ export class RustFile {
         name: name ?? expansionUnit(item.node.field("macro")?.text.split("::").at(-1) ?? ""),
         kind: name ? kind : "method",
         ...kind === "type" && { implicit: true },
-        ...name && holderUnit && { listens: [associatedSignal(name)] },
+
         ...name && !item.around.forTests && { signature: signatureOf(item) },
       }, selfType);
+      if (holderUnit && name === "new") {
+        // It names itself, or it would count as a member that only outside code calls.
+        this.#units.push({
+          ...STAND_IN,
+          ...fields,
+          name: TRAIT_NEW,
+          line: unit.line,
+          endLine: unit.line,
+          own: [name],
+          members: [TRAIT_NEW],
+        });
+      }
       // `Trait::method(x)` runs an implementation.
       if (holder.node.type === "trait_item" && name) unit.members = [...new Set(unit.members).add(name)];
     }
@@ -252,6 +265,8 @@ export class RustFile {
     const { node, around: { modules: within, features, forTests } } = item;
     const macro = pathOf(node.field("macro")!).at(-1)!;
     const args = node.child("token_tree")!;
+    // `doc_comment::doctest!` makes a Markdown file's examples into doctests.
+    if (macro === "doctest") return void this.#declared.push({ kind: "documented", file: stringValue(inside(args)) });
     const file = macro === "include" ? stringValue(inside(args)) : "*";
     if (!file.includes("*")) {
       this.#scope.open(INCLUDE + file, item.line);
@@ -290,49 +305,6 @@ export class RustFile {
     }
   }
 
-  #addDocumentation(item: PlacedItem, name: string): void {
-    const written: string[] = [];
-    for (const { name, tokens } of item.attributes) {
-      if (name !== "doc" || tokens.length === 0) continue;
-      const [head, , args] = tokens[0].type === "macro_invocation" ? tokens[0].children : tokens;
-      if (head.text.endsWith("include_str")) {
-        this.#declared.push({ kind: "documented", file: stringValue(inside(args)) });
-      } else written.push(stringValue(tokens).replaceAll("\\n", "\n").replaceAll('\\"', '"'));
-    }
-    this.#addDoctests(item.node.start, name, item.around, written, item.line);
-  }
-
-  #addDoctests(
-    until: number,
-    name: string,
-    around: Pick<Surroundings, "modules" | "features">,
-    written: readonly string[] = [],
-    fallbackLine = 1,
-  ): void {
-    const comments = this.#comments.takeUntil(until);
-    const examples = docExamples([documentationIn(comments), ...written].join("\n"));
-    if (examples.length === 0) return;
-    const line = comments[0]?.line ?? fallbackLine;
-    const names = this.#recorder(around, line);
-    const hasher = new Hasher();
-    for (const example of examples) {
-      const { root } = this.parse(`fn main() {\n${example}\n}`);
-      root.hashInto(hasher);
-      walkCode(root, names);
-    }
-    this.#declared.push({ kind: "doctests", features: around.features });
-    this.#units.push({
-      name: `${[...around.modules, name].filter(Boolean).join("::")} (doctest)`.trim(),
-      kind: "test",
-      label: DOCTEST,
-      private: true,
-      line,
-      endLine: comments.at(-1)?.endLine ?? line,
-      hash: hasher.digest(),
-      ...names.into.toReferences(),
-    });
-  }
-
   /** What a procedural macro writes is looked up where it is invoked. */
   #addQuotes(): void {
     if (!/quote(_spanned)?!/.test(this.source)) return;
@@ -350,7 +322,9 @@ export class RustFile {
       this.#units.filter((unit) => unit.parent === undefined && !unit.owner).map(({ name }) => name),
     );
     for (const [name, unit] of this.#madeNames) {
-      if (!defined.has(name) && !this.#scope.binds(name)) this.#units.push(unit);
+      if (defined.has(name) || this.#scope.binds(name)) continue;
+      this.#units.push(unit);
+      if (/^[a-z]/.test(name)) this.#scope.addModule(name, modUnit([name]), unit.line);
     }
     if (this.#linked.size === 0) return;
     this.#declared.push({ kind: "linked" });

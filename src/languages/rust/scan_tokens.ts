@@ -98,7 +98,7 @@ function scanPath(tokens: readonly SyntaxNode[], start: number, names: NameRecor
   if (before === "." && path.length === 1) {
     if (isFreeForm || isCalled || next?.type === "::") names.into.members.add(path[0]);
   } else if (before !== "fn" && before !== "'" && (isFreeForm || next?.type !== ":")) {
-    names.path(path);
+    names.path(path, isCalled);
     if (isFreeForm && path.length === 1 && !names.locals.has(path[0])) names.into.members.add(path[0]);
   }
   return at;

@@ -98,7 +98,7 @@ function walkCall(node: SyntaxNode, names: NameRecorder): void {
     walkCode(callee.field("value")!, names);
   } else {
     const path = pathOf(callee, (inner) => walkCode(inner, names));
-    names.path(path);
+    names.path(path, true);
     noteCall(path, args.children[1], names);
   }
   walkCode(args, names);
