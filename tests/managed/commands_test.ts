@@ -56,7 +56,9 @@ Deno.test("each Gradle source set has its task, and other platforms are reported
     ...javaTests("app/src/test", "AppTest"),
     ...javaTests("app/src/androidTest", "ScreenTest"),
     ...javaTests("libs/base/src/test", "CoreTest"),
-    ...javaTests("libs/base/src/integrationTest", "DiskTest"),
+    "libs/base/build.gradle.kts":
+      'tasks.register<Test>("integrationTest") { testClassesDirs = sourceSets["intTest"].output.classesDirs }',
+    ...javaTests("libs/base/src/intTest", "DiskTest"),
     "libs/base/src/test/groovy/a/CoreSpec.groovy": "",
   });
   deepStrictEqual(lines(commands(/./)), [
@@ -101,6 +103,7 @@ Deno.test("dotnet filters by class, in the way of each host and framework", asyn
       "t/T.csproj": `<Project><ItemGroup><PackageReference Include="${framework}" /></ItemGroup></Project>`,
       "t/Cart.cs":
         "namespace A; class Cart { class Empty { [Fact] void F() {} } } class Till { [Test] void F() {} } class Aid {}",
+      "t/CartOldTests.cs": "// class CartOldTests { [Fact] void F() {} }",
       "t/Other.cs": "namespace A; class Other { [Fact] void F() {} }",
     });
     return lines(commands(/Cart/)).join().replaceAll("FullyQualifiedName", "N");

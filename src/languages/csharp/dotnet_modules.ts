@@ -52,6 +52,12 @@ export function dotnetModules(texts: ReadonlyMap<string, string>): DotnetModule[
         const found = filesAt(path, written).map(folderOf);
         for (const needed of found.length > 0 || !/[$*@]/.test(written) ? found : allFolders) needs.add(needed);
       }
+      // What a sibling builds may come by its assembly or its package instead.
+      for (const name of ["Reference", "PackageReference"].flatMap((item) => values(root, item, "Include"))) {
+        for (const sibling of byName.get(`${name.split(",")[0].toLowerCase()}.csproj`) ?? []) {
+          needs.add(folderOf(sibling));
+        }
+      }
       if (!root) allFolders.forEach((needed) => needs.add(needed));
       if (path.endsWith(".projitems")) linked.push(folderOf(path));
       usings.push(...values(root, "Using", "Include"));

@@ -117,7 +117,7 @@ function readFile(roots: readonly SyntaxNode[], walker: CSharpWalker): SourceFil
     if (all.some((annotation) => GLOBAL_ATTRIBUTE.test(annotation))) labels.push(label("root", name));
   }
   return {
-    namespaces: [...namespaces],
+    namespaces: namespaces.size > 0 ? [...namespaces] : [""],
     declarations: roots.length > 1 ? merged(declarations) : declarations,
     code,
     labels,

@@ -17,7 +17,7 @@ export const CALLED_BY_CONVENTION =
 
 const TEST_ANNOTATION = /^(?:\w*Test|Test(?:Factory|Template)|Theory|Property|Example)$/;
 /** Classes that have tests without having test methods. */
-const SUITE_ANNOTATION = /^(?:Suite|SuiteClasses|RunWith|Cucumber|AnalyzeClasses)$/;
+const SUITE_ANNOTATION = /^(?:Test|Suite|SuiteClasses|RunWith|Cucumber|AnalyzeClasses)$/;
 /** An annotation processor registers these classes as providers, so they are in no services file. */
 const PROVIDER_ANNOTATION = /^(?:AutoService|MetaInfServices|ServiceProvider)$/;
 /** They change what is compiled, and no scan looks for them. */

@@ -14,6 +14,8 @@ export const BUILD_LOGIC =
 
 const PROJECT =
   /\bproject\s*\(\s*(?:path\s*[:=]\s*)?(?:["']([^"'$]+)["'])?|\bproject\s+["']([^"'$]+)["']|\bprojects\.([\w.]+)/g;
+const TASK_OR_ITS_CLASSES =
+  /\b(?:register|create|task)(?:<Test>)?[ (]["']?(\w+)|\bval (\w+) by tasks\b|\btestClassesDirs\s*=\s*sourceSets(?:\.|\[")(\w+)"?\]?\.output/g;
 const COMPUTED_INCLUDE = /^[^/*\n]*\binclude[ (]+(?:[a-z]|"[^"\n]*\$)/m;
 const OTHER_TARGET =
   /^(?:android(?:Instrumented|Device)?Test|(?:js|wasm|native|ios|macos|tvos|watchos|linux|mingw|apple)\w*Test)/;
@@ -68,6 +70,7 @@ export function gradleModules(texts: ReadonlyMap<string, string>, folders: Itera
     const outside = pathsOutside(folder, script).flatMap((path) => nearest(`${path}/`, projects) ?? []);
     const parent = folder === build ? [] : nearest(folder, projects) ?? [];
     const isAndroid = /\bandroid\s*\{|com\.android\.(?:application|library)(?!.*apply[ (]false)/.test(script);
+    const tasks = tasksBySourceSet(script);
     const target = /\bjvm\s*(?:\(\s*"(\w+)"|\(\)|\{)/.exec(script);
     const jvmTarget = target && /multiplatform/i.test(script) ? target[1] ?? "jvm" : undefined;
     return {
@@ -85,7 +88,7 @@ export function gradleModules(texts: ReadonlyMap<string, string>, folders: Itera
         if (sourceSet === "commonTest" || (jvmTarget && /^(?!android)\w+Test$/.test(sourceSet))) {
           return `${jvmTarget ?? "jvm"}Test`;
         }
-        return /[tT]est|^it$|^e2e$/.test(sourceSet) ? sourceSet : "test";
+        return /[tT]est|^it$|^e2e$/.test(sourceSet) ? tasks.get(sourceSet) ?? sourceSet : "test";
       },
     };
   });
@@ -94,6 +97,17 @@ export function gradleModules(texts: ReadonlyMap<string, string>, folders: Itera
 /** Whether the tests in this source set run on a device, or on a platform other than the JVM. */
 export function isOtherTarget(sourceSet: string): boolean {
   return OTHER_TARGET.test(sourceSet);
+}
+
+/** The tasks that a script points at a source set's classes, but for `test`, which has its own whatever else runs it. */
+function tasksBySourceSet(script: string): Map<string, string> {
+  const tasks = new Map<string, string>();
+  let task: string | undefined;
+  for (const [, registered, declared, sourceSet] of script.matchAll(TASK_OR_ITS_CLASSES)) {
+    if (!sourceSet) task = registered ?? declared;
+    else if (task && sourceSet !== "test" && !tasks.has(sourceSet)) tasks.set(sourceSet, task);
+  }
+  return tasks;
 }
 
 /** `my-lib` is `myLib` in a type-safe accessor. */

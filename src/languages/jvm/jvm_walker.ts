@@ -63,10 +63,15 @@ export abstract class JvmWalker extends CodeWalker {
       this.reflectedMember(this.patternOf(first));
     } else if (/^(?:find(?:Virtual|Static|Special)|invoke(?:Exact)?(?:Static)?Method)$/.test(method) && args[1]) {
       this.reflectedMember(this.patternOf(args[1]));
-    } else if (method === "getBundle" || /^getResources?(?:AsStream)?$/.test(method)) {
-      const name = this.patternOf(first).replace(/^\//, "");
-      const path = method === "getBundle" ? `${name.replaceAll(".", "/")}*.properties` : name;
-      if (/\p{L}/u.test(path)) this.references.paths.add(path.replace(/\*+/g, "*"));
+    } else if (method === "getBundle") {
+      // A bundle has a file, or a class, for each locale.
+      const name = this.patternOf(first);
+      const path = name.replaceAll(".", "/");
+      this.references.paths.add(`${path}.properties`).add(`${path}_*.properties`);
+      this.text(`${name}_*`, first.line);
+    } else if (/^getResources?(?:AsStream)?$/.test(method)) {
+      const path = this.patternOf(first).replace(/^\//, "");
+      if (/\p{L}/u.test(path)) this.references.paths.add(path);
     }
   }
 }
