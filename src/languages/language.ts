@@ -98,6 +98,8 @@ export type Anchor =
   /** Using any member of this name. */
   | { readonly member: string }
   | { readonly signal: string }
+  /** Loading a dependency, named as in an `outside` target. */
+  | { readonly package: string }
   /** The bytes of a file of any kind. As `from`, the tests that import it or hold a string with its name. */
   | { readonly file: string }
   /** Any file in this folder that is not a test. Only as `to`. */

@@ -89,6 +89,10 @@ export interface Unit extends References {
   onLoad?: true;
   /** It is used by tests that raise one of these signals and also load the file: a fixture, a route. */
   listens?: string[];
+  /** If nothing in the repository raises the first of its `listens`, outside code does, and it is as `onLoad`. */
+  unlessAsked?: true;
+  /** Not even a use of the whole file leads to it: only its signals, or its file being the test. */
+  hidden?: true;
   /** It is used by tests that raise one of these signals, loaded or not: a scanned component, a linker symbol. */
   provides?: string[];
 
@@ -169,6 +173,8 @@ export interface Import {
   star?: "open" | "export" | "both";
   /** Its bindings are not visible to other files. Only read when the file has no `exports`. */
   private?: true;
+  /** A call of a name that it binds to a module means something else of that name, since no module can be called. */
+  uncallable?: true;
   /** Loading the file fails if a bound name is missing from the module. */
   strict?: true;
   /** Whoever carries it out may use anything in the module: a computed import, a script, a dotted name in a string. */

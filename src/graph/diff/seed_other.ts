@@ -88,9 +88,10 @@ function seedAnchor(anchor: FileRuling["affects"][number], reason: string, compa
   const tail = [fileStep(seeds.path)];
   if ("package" in anchor) {
     const node = nodes.find(Kind.Package, NONE, anchor.package);
-    seeds.add(node, reason, tail, anchor.under);
-    for (const importer of anchor.under ? comparison.sourcesOf(node) : []) {
-      if (isUnder(nodes.path(importer), anchor.under!)) seeds.add(importer, reason, tail);
+    const under = "under" in anchor ? anchor.under : undefined;
+    seeds.add(node, reason, tail, under);
+    for (const importer of under ? comparison.sourcesOf(node) : []) {
+      if (isUnder(nodes.path(importer), under!)) seeds.add(importer, reason, tail);
     }
   } else if ("under" in anchor) {
     seeds.addGlobal(Kind.Under, anchor.under, reason, tail);

@@ -47,7 +47,7 @@ export class FileScope {
   /** Whether other files can take `name` from this file itself, star imports aside. */
   shows(name: string): boolean {
     if (this.exports) return this.exports.has(name);
-    return (this.topLevel.get(name)?.units.some((unit) => !unit.private) ?? false) ||
+    return (this.topLevel.get(name)?.units.some((unit) => !unit.private && !unit.hidden) ?? false) ||
       (this.bindings.get(name)?.some(({ from }) => !this.facts.imports[from].private) ?? false);
   }
 

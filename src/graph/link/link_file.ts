@@ -52,7 +52,7 @@ class FileLinker {
     if (definition.holder) linkMember(definition, [definition.holder], fragment);
     else {
       fragment.edge(named, this.#load);
-      if (this.scope.topLevel.has(definition.name)) fragment.edge(this.#whole, used);
+      if (this.scope.topLevel.has(definition.name) && !definition.units[0].hidden) fragment.edge(this.#whole, used);
       if (definition.members.size > 0 && !isClass(definition)) {
         fragment.edge(this.#whole, resolver.nodeOf(Kind.AllMembers, definition));
       }
@@ -80,6 +80,7 @@ class FileLinker {
       }
       if (unit.onLoad) fragment.edge(this.#load, used);
       for (const signal of unit.listens ?? []) fragment.edge(fragment.global(Kind.Signal, signal), used, this.#load);
+      if (unit.unlessAsked) fragment.edge(this.#load, used, -fragment.global(Kind.Signal, unit.listens![0]));
       for (const signal of unit.provides ?? []) fragment.edge(fragment.global(Kind.Signal, signal), used);
       if (unit.kind === "test" || unit.test !== undefined) fragment.edge(this.#own(Kind.Test), used);
     }

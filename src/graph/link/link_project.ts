@@ -82,6 +82,7 @@ export function anchorKey(anchor: Anchor, fileOf: (path: string) => number): [Ki
   if ("name" in anchor) return [Kind.Unit, fileOf(anchor.path), anchor.name];
   if ("runner" in anchor) return [Kind.Runner, NONE, anchor.runner];
   if ("member" in anchor) return [Kind.Touched, NONE, anchor.member];
+  if ("package" in anchor) return [Kind.Package, NONE, anchor.package];
   if ("signal" in anchor) return [Kind.Signal, NONE, anchor.signal];
   if ("file" in anchor) return [Kind.File, NONE, anchor.file];
   return [Kind.Under, NONE, anchor.under];

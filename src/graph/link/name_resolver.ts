@@ -142,7 +142,11 @@ export class NameResolver {
       for (const module of scope.openStars.flatMap((index) => this.scopes.modules(scope, index))) {
         this.#inModule(module, segments, meaning, scope.path);
       }
-      for (const each of names) if (fits(name, each)) this.#ownName(scope, renamed(segments, each), meaning);
+      for (const each of names) {
+        if (fits(name, each) && !scope.topLevel.get(each)?.units[0].hidden) {
+          this.#ownName(scope, renamed(segments, each), meaning);
+        }
+      }
       return this.#unknown(segments.slice(1), meaning);
     }
     const own = this.#ownName(scope, segments, meaning);
@@ -164,6 +168,7 @@ export class NameResolver {
       const path = imported === "" ? [] : imported.split(".");
       // A called module is used whole, and what it returns is not known.
       const isCalledModule = imported === "" && isCall(segments[0]);
+      if (isCalledModule && scope.facts.imports[from].uncallable) continue;
       if (path.length > 0 && isCall(segments[0])) path.push(`${path.pop()}()`);
       const rest = isCalledModule ? [] : [...path, ...segments.slice(1)];
       const targets = this.scopes.targets(scope, from);

@@ -1,0 +1,83 @@
+import { remember } from "../../model/collections.ts";
+import type { SyntaxNode } from "../syntax/syntax_node.ts";
+import { dottedName, undecorated } from "./call_syntax.ts";
+import { ImportTable } from "./import_table.ts";
+import { CONTAINER_TYPES, SIGNALS_BY_NAME, WEB_APPLICATIONS } from "./known_names.ts";
+
+/** The commonest built-ins. Leaving them out of the facts saves much, and a file that defines one still uses its own. */
+const BUILT_INS = new Set(
+  ("len range str int float bool list dict set tuple frozenset isinstance issubclass super print enumerate zip sorted " +
+    "reversed getattr hasattr setattr type object repr iter next bytes callable ValueError TypeError KeyError IndexError " +
+    "AttributeError RuntimeError NotImplementedError ImportError Exception __name__ __file__").split(" "),
+);
+
+/** What every part of a file may need to know of the whole. */
+export class FileContext {
+  readonly imports: ImportTable;
+  /** The value of each top-level variable that is assigned just once. */
+  readonly constants: Map<string, SyntaxNode | undefined> = new Map();
+  /** It uses a framework that builds arguments from the annotations of plain functions. */
+  readonly isInjected: boolean;
+  readonly #defined = new Set<string>();
+  readonly #signals = new Map<string, string[]>();
+  readonly #hasStars: boolean;
+
+  constructor(root: SyntaxNode) {
+    this.imports = new ImportTable(root);
+    const source = root.text;
+    this.isInjected = /^(from|import) (fastapi|litestar|typer|injector|dishka|pydantic)\b/m.test(source);
+    this.#hasStars = /import\s+\*/.test(source);
+    const rebound = new Set([...source.matchAll(/^\s+global ([^\n#]+)/gm)].flatMap(([, names]) => names.split(/\W+/)));
+    root.walk((node) => {
+      const [definition] = undecorated(node);
+      const name = definition.type.endsWith("_definition") ? definition.field("name") : node.field("left");
+      if (!name) return node === root || /statement|block|clause/.test(node.type);
+      name.walk(({ type, text }) => {
+        if (type !== "identifier") return type !== "attribute" && type !== "subscript";
+        const isOnly = node.type === "assignment" && name.type === "identifier" && !this.#defined.has(text) &&
+          !rebound.has(text);
+        this.constants.set(text, isOnly && !this.imports.isImported(text) ? node.field("right") : undefined);
+        this.#defined.add(text);
+      });
+      return node.type === "for_statement" || node.type === "assignment";
+    });
+  }
+
+  /** The outside name that a dotted name spells. One that the file defines itself matches no known name. */
+  canonical(name: string): string {
+    const [root] = name.split(".", 1);
+    return this.#defined.has(root) && !this.imports.isImported(root) ? `(own).${name}` : this.imports.canonical(name);
+  }
+
+  defines(name: string): boolean {
+    return this.#defined.has(name);
+  }
+
+  isBuiltIn(name: string): boolean {
+    return BUILT_INS.has(name) && !this.#hasStars && !this.#defined.has(name) && !this.imports.isImported(name);
+  }
+
+  isContainer(name: string): boolean {
+    const value = this.constants.get(name);
+    return !!value && (/^(dictionary|list|set)$/.test(value.type) || CONTAINER_TYPES.test(this.#makerOf(value)));
+  }
+
+  isWebApplication(name: string): boolean {
+    const value = this.constants.get(name);
+    return !!value && WEB_APPLICATIONS.test(this.#makerOf(value));
+  }
+
+  /** The signals that using a chain raises. */
+  signalsOf(chain: string): readonly string[] {
+    return remember(this.#signals, chain, () => {
+      const [name] = chain.split("(", 1);
+      if (!this.imports.isImported(name.split(".", 1)[0])) return [];
+      const canonical = this.imports.canonical(name);
+      return SIGNALS_BY_NAME.flatMap(([pattern, signal]) => pattern.test(canonical) ? signal : []);
+    });
+  }
+
+  #makerOf(value: SyntaxNode): string {
+    return value.type === "call" ? this.canonical(dottedName(value.children[0]) ?? "") : "";
+  }
+}

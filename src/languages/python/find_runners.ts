@@ -1,0 +1,151 @@
+import { append } from "../../model/collections.ts";
+import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../model/paths.ts";
+import type { Runner } from "../../model/runner.ts";
+import type { ProjectFiles } from "../language.ts";
+import type { PythonProject } from "./find_projects.ts";
+import { wordsOf } from "./project_settings.ts";
+
+export interface PythonRunner extends Runner {
+  readonly name: "pytest" | "unittest" | "manage.py test";
+  readonly settings: {
+    /** What runs a program in the project's environment: `["uv", "run"]`. */
+    readonly launcher: readonly string[];
+  };
+}
+
+const SKIPPED_FOLDERS = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}"];
+const LAUNCHERS = [["uv.lock", "uv"], ["poetry.lock", "poetry"], ["pdm.lock", "pdm"], ["Pipfile.lock", "pipenv"]];
+
+/** Each project's runner, with the files that it would collect. A file belongs to the nearest project that does. */
+export function findRunners(
+  files: ProjectFiles,
+  projects: ReadonlyMap<string, PythonProject>,
+): [PythonRunner, PythonProject][] {
+  // A folder that only has packaging or a `manage.py` of its own still takes pytest's settings from above.
+  const settingsFor = (folder: string): PythonProject | undefined =>
+    foldersAbove(joinPaths(folder, "file")).map((each) => projects.get(each)).find((project) => project?.pytest);
+  const owned = new Map<PythonProject, string[]>();
+  for (const path of files.paths) {
+    if (!/\.(py|txt|rst|md)$/.test(path)) continue;
+    append(owned, projects.get(foldersAbove(path).find((folder) => projects.has(folder))!)!, path);
+  }
+  const found = new Map<PythonProject, { name: PythonRunner["name"]; tests: string[] }>();
+  const add = (project: PythonProject, name: PythonRunner["name"], tests: readonly string[]): void => {
+    found.set(project, { name, tests: [...found.get(project)?.tests ?? [], ...tests] });
+  };
+  for (const [project, paths] of owned) {
+    const configured = settingsFor(project.folder);
+    const name = configured ? "pytest" : runnerName(project, paths, files, projects);
+    if (name !== "pytest") {
+      add(project, name, paths.filter((path) => /^test.*\.py$/.test(nameOf(path)) && mayHoldTests(path, files)));
+      continue;
+    }
+    const tests = paths.filter(collector(configured ?? project, files));
+    if (tests.length > 0 || configured === project || !configured) add(configured ?? project, name, tests);
+    else add(project, name, paths.filter(collector(project, files)));
+  }
+  return [...found].filter(([project, { tests }]) => tests.length > 0 || project.pytest).map(
+    ([project, { name, tests }]) => {
+      const launcher = foldersAbove(joinPaths(project.folder, "file"))
+        .flatMap((folder) => LAUNCHERS.filter(([lockfile]) => files.has(joinPaths(folder, lockfile))))
+        .slice(0, 1).flatMap(([, program]) => [program, "run"]);
+      const cwd = project.folder || ".";
+      return [
+        { id: `${name}:${cwd}`, name, language: "python", cwd, tests: tests.sort(), settings: { launcher } },
+        project,
+      ];
+    },
+  );
+}
+
+function runnerName(
+  project: PythonProject,
+  paths: readonly string[],
+  files: ProjectFiles,
+  projects: ReadonlyMap<string, PythonProject>,
+): PythonRunner["name"] {
+  const mentioned = foldersAbove(joinPaths(project.folder, "file")).some((folder) =>
+    projects.get(folder)?.mentionsPytest
+  );
+  if (mentioned || paths.some((path) => nameOf(path) === "conftest.py" || files.declares(path).includes("pytest"))) {
+    return "pytest";
+  }
+  if (files.has(joinPaths(project.folder, "manage.py"))) return "manage.py test";
+  const tests = paths.filter((path) => /^test.*\.py$|_test\.py$/.test(nameOf(path)) && mayHoldTests(path, files));
+  // Plain test functions, and files named `*_test.py`, are only found by pytest.
+  const isUnittest = tests.some((path) => files.declares(path).includes("unittest")) &&
+    tests.every((path) => nameOf(path).startsWith("test") && !files.declares(path).includes("functions"));
+  return isUnittest ? "unittest" : "pytest";
+}
+
+/** Whether pytest, run with no arguments in the project's folder, collects a file. */
+function collector({ folder, pytest = {} }: PythonProject, files: ProjectFiles): (path: string) => boolean {
+  const options = wordsOf(pytest.addopts) ?? [];
+  const optionValues = (name: string): string[] =>
+    options.flatMap((option, index) =>
+      option === name ? options[index + 1] ?? [] : option.startsWith(`${name}=`) ? option.slice(name.length + 1) : []
+    );
+  const named = matcher(wordsOf(pytest.python_files) ?? ["test_*.py", "*_test.py"]);
+  const skipped = matcher(wordsOf(pytest.norecursedirs) ?? SKIPPED_FOLDERS);
+  const isDoctestText = matcher(
+    options.some((option) => option.startsWith("--doctest-glob")) ? optionValues("--doctest-glob") : ["test*.txt"],
+  );
+  const within = (base: string, patterns: readonly string[]): RegExp[] =>
+    patterns.map((pattern) => new RegExp(`^${globSource(joinPaths(base, pattern))}(/|$)`));
+  const ignored = within(folder, [...optionValues("--ignore"), ...optionValues("--ignore-glob")]);
+  for (const conftest of files.named("conftest.py")) {
+    const labels = files.declares(conftest).filter((label) => label.startsWith("ignore:"));
+    ignored.push(...within(folderOf(conftest), labels.map((label) => label.slice(7))));
+  }
+  // pytest falls back to the whole folder when no test path exists.
+  const testPaths = within(folder, (wordsOf(pytest.testpaths) ?? []).filter((path) => joinPaths(folder, path) !== ""))
+    .filter((pattern) => files.paths.some((path) => pattern.test(path)));
+  const hasRootPath = wordsOf(pytest.testpaths)?.some((path) => joinPaths(folder, path) === "");
+  const hasOwnNames = pytest.python_functions !== undefined || pytest.python_classes !== undefined;
+
+  return (path) => {
+    const labels = files.declares(path);
+    const isSource = path.endsWith(".py");
+    const starts = testPaths.length === 0 || hasRootPath
+      ? [folder]
+      : testPaths.flatMap((pattern) => pattern.exec(path)?.[0].replace(/\/$/, "") ?? []);
+    const holdsTests = isSource
+      ? ((named(path) || starts.includes(path)) && (hasOwnNames || mayHoldTests(path, files))) ||
+        (options.includes("--doctest-modules") && labels.includes("doctest") &&
+          !/^(setup|__main__)\.py$/.test(nameOf(path)))
+      : isDoctestText(path) && options.some((option) => option.startsWith("--doctest"));
+    return holdsTests && isUnder(path, folder) && !ignored.some((pattern) => pattern.test(path)) &&
+      starts.some((start) =>
+        foldersAbove(path).every((each) => !isUnder(each, start) || each === start || !skipped(each))
+      );
+  };
+}
+
+/** Asked to run only files without tests, pytest fails. So a helper that is named like a test file is left out. */
+function mayHoldTests(path: string, files: ProjectFiles): boolean {
+  return !files.declares(path).includes("no tests");
+}
+
+/** As pytest matches: a pattern with a slash against the end of the path, any other against the name. */
+function matcher(patterns: readonly string[]): (path: string) => boolean {
+  const compiled = patterns.map((pattern) =>
+    [pattern.includes("/"), new RegExp(`(^|/)${globSource(pattern)}$`)] as const
+  );
+  return (path) => compiled.some(([hasSlash, pattern]) => pattern.test(hasSlash ? path : nameOf(path)));
+}
+
+/** `fnmatch` as a regular expression, in which `*` crosses folders. */
+function globSource(pattern: string): string {
+  return pattern.split(/(\*\*\/|\*+|\?|\[!?[\w-]+\])/).map((part, index) => {
+    if (index % 2 === 0) return RegExp.escape(part);
+    return part === "**/"
+      ? "(.*/)?"
+      : part[0] === "*"
+      ? ".*"
+      : part === "?"
+      ? "."
+      : /^\[!?(\w|a-z|A-Z|0-9)+\]$/.test(part)
+      ? part.replace("!", "^")
+      : ".";
+  }).join("");
+}

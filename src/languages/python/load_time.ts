@@ -1,0 +1,188 @@
+import type { Chain, Destination } from "../../model/facts.ts";
+import { Hasher } from "../../model/hash.ts";
+import { ReferenceSet } from "../reference_set.ts";
+import type { SyntaxNode } from "../syntax/syntax_node.ts";
+import { argumentsOf, calleeOf, dottedName } from "./call_syntax.ts";
+import { CodeReader, rootOf } from "./code_reader.ts";
+import type { FileContext } from "./file_context.ts";
+import { INERT_CALLS, STORING_METHODS } from "./known_names.ts";
+import { LocalScope } from "./local_scope.ts";
+
+const REFLECTIVE =
+  /^(getattr|setattr|hasattr|isinstance|issubclass|type|vars|dir|globals|eval|exec|open|__import__|(importlib|os|pathlib|subprocess|inspect|pkgutil|pytest|runpy|glob)\..*)$/;
+const MOUNTING_METHODS = /^(include_router|register_blueprint|add_url_rule|add_api_route|mount)$/;
+
+/** The code that runs as a file loads: its hash, and what it refers to. */
+export class LoadTime {
+  readonly references: ReferenceSet = new ReferenceSet();
+  #hasher: Hasher | undefined;
+
+  constructor(readonly file: FileContext) {}
+
+  /** 0 if loading only defines names. */
+  get hash(): number {
+    return this.#hasher?.digest() ?? 0;
+  }
+
+  /** Counts syntax as load-time code, without reading it. */
+  count(node: SyntaxNode, context = ""): void {
+    node.hashInto((this.#hasher ??= new Hasher()).text(context));
+  }
+
+  /** Reads code of which all runs, or may run, at load time. */
+  run(node: SyntaxNode, holder?: ClassBody): void {
+    const reader = this.#reader(holder);
+    reader.read(node);
+    this.#bindOwn(holder);
+  }
+
+  /** Reads a statement that is not a definition. */
+  statement(node: SyntaxNode, context: string): void {
+    this.count(node, context);
+    const [expression] = node.children;
+    if (node.type !== "expression_statement" || !this.#readStore(expression)) this.run(node);
+  }
+
+  /**
+   * Reads an expression whose value some unit keeps, and which that unit refers to in full. Only its calls run now.
+   * `keeper` is that unit.
+   */
+  value(node: SyntaxNode | undefined, keeper: Chain, context: string, holder?: ClassBody): void {
+    node?.walk((part) => {
+      if (part.type === "lambda") return false;
+      const isComputed = LocalScope.opens(part) && hasCall(part, this.file);
+      if (!isComputed && (part.type !== "call" || this.#isInert(part))) return true;
+      this.count(part, `${context} ${keeper}`);
+      if (isComputed) this.run(part, holder);
+      else this.#call(part, keeper, holder);
+      return false;
+    });
+  }
+
+  /** Reads a decorator, and hands the decorated thing to it. A method is handed over by its class, in `handoffs`. */
+  decorator(
+    node: SyntaxNode,
+    value: Chain,
+    context: string,
+    holder?: ClassBody,
+    handoffs = this.references.handoffs,
+  ): void {
+    const name = dottedName(calleeOf(node));
+    if (name !== undefined && INERT_CALLS.test(this.file.canonical(name))) {
+      return this.value(node, value, context, holder);
+    }
+    this.count(node, `${context} ${value}`);
+    if (name !== undefined && this.file.isWebApplication(rootOf(name))) {
+      this.references.mentions.add(rootOf(name));
+      handoffs.push({ value, to: { variable: rootOf(name) } });
+      for (const argument of node.type === "call" ? argumentsOf(node) : []) {
+        this.value(argument, value, context, holder);
+      }
+    } else if (name === undefined || holder?.names.has(rootOf(name))) {
+      this.run(node, holder);
+      this.references.uses.add(value);
+    } else {
+      if (node.type === "call") this.#call(node, value, holder);
+      else this.#callName(name);
+      // What a class makes here is called at once, which its `eager` part does not cover.
+      if (node.type === "call") this.references.members.add("__call__");
+      handoffs.push({ value, to: node.type === "call" ? { resultOf: name } : { callee: name, position: 0 } });
+    }
+  }
+
+  #call(call: SyntaxNode, keeper: Chain, holder: ClassBody | undefined): void {
+    const name = dottedName(call.children[0]);
+    if (name === undefined || holder?.names.has(rootOf(name)) || REFLECTIVE.test(this.file.canonical(name))) {
+      return this.run(call, holder);
+    }
+    this.#callName(name);
+    let isPositional = true;
+    argumentsOf(call).forEach((argument, index) => {
+      isPositional &&= argument.type !== "keyword_argument" && !argument.type.endsWith("splat");
+      // No function has a summary at -1, so what goes by keyword may be run.
+      this.#handOver(
+        argument.field("value") ?? argument,
+        { callee: name, position: isPositional ? index : -1 },
+        keeper,
+        holder,
+      );
+    });
+  }
+
+  #callName(name: string): void {
+    if (!this.file.isBuiltIn(name)) this.references.calls.add(name);
+    for (const signal of this.file.signalsOf(name)) this.references.signals.add(signal);
+  }
+
+  #handOver(node: SyntaxNode, to: Destination, keeper: Chain | undefined, holder?: ClassBody): void {
+    const name = dottedName(node);
+    if (name !== undefined && !holder?.names.has(rootOf(name))) {
+      if (!this.file.isBuiltIn(name)) this.references.handoffs.push({ value: name, to });
+    } else if (node.type === "lambda" && keeper !== undefined) this.references.handoffs.push({ value: keeper, to });
+    else if (/^(list|tuple|set|dictionary|pair|parenthesized_expression)$/.test(node.type)) {
+      for (const part of node.namedChildren) this.#handOver(part, to, keeper, holder);
+    } else this.run(node, holder);
+  }
+
+  /** Reads a statement that only puts values in a container or an application, and says whether it was one. */
+  #readStore(node: SyntaxNode): boolean {
+    const reader = this.#reader(undefined);
+    const target = node.type === "assignment"
+      ? node.field("left")!
+      : node.type === "call"
+      ? node.children[0]
+      : undefined;
+    const receiver = target?.children[0];
+    if (receiver?.type !== "identifier") return false;
+    const method = target!.type === "attribute" && node.type === "call" ? target!.children.at(-1)!.text : "";
+    const isStore = (target!.type === "subscript" && node.type === "assignment") || STORING_METHODS.test(method);
+    if (
+      !(isStore && reader.isContainer(receiver)) &&
+      !(MOUNTING_METHODS.test(method) && this.file.isWebApplication(receiver.text))
+    ) return false;
+    this.references.mentions.add(receiver.text);
+    const values = node.type === "call" ? argumentsOf(node) : [...target!.fields("subscript"), node.field("right")!];
+    for (const value of values) {
+      this.#handOver(value.field("value") && value.type === "keyword_argument" ? value.field("value")! : value, {
+        variable: receiver.text,
+      }, undefined);
+    }
+    return true;
+  }
+
+  #isInert(call: SyntaxNode): boolean {
+    return isInertCall(call, this.file);
+  }
+
+  #reader(holder: ClassBody | undefined): CodeReader {
+    return new CodeReader(this.file, this.references, holder?.names);
+  }
+
+  /** The module has no `self`, so what a class body used of its own is named through the class. */
+  #bindOwn(holder: ClassBody | undefined): void {
+    for (const name of this.references.own) this.references.uses.add(`${holder!.chain}.${name}`);
+    this.references.own.clear();
+  }
+}
+
+/** The class whose body is being read. */
+export interface ClassBody {
+  readonly chain: Chain;
+  readonly names: ReadonlySet<string>;
+}
+
+function isInertCall(call: SyntaxNode, file: FileContext): boolean {
+  const callee = calleeOf(call.children[0]);
+  // `list(rows())` and `tuple(Sizes)` run an iterator, which only a literal is sure not to be.
+  const name = file.canonical(dottedName(callee) ?? "");
+  const iterates = /^(dict|list|tuple|set|frozenset)$/.test(name) &&
+    argumentsOf(call).some((node) => /^(identifier|attribute)$/.test(node.type) && !file.isContainer(node.text));
+  return (INERT_CALLS.test(name) && !iterates) ||
+    (callee.type === "attribute" && callee.children[0].type === "string" && callee.children.at(-1)!.text !== "format");
+}
+
+function hasCall(node: SyntaxNode, file: FileContext): boolean {
+  let found = false;
+  node.walk((part) => void (found ||= part.type === "call" && !isInertCall(part, file)));
+  return found;
+}

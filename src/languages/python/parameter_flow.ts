@@ -1,0 +1,296 @@
+import type { Destination } from "../../model/facts.ts";
+import type { SyntaxNode } from "../syntax/syntax_node.ts";
+import { argumentsOf, calleeOf, dottedName, parameterNames, positionalCount, undecorated } from "./call_syntax.ts";
+import { DESCRIPTIVE, rootOf } from "./code_reader.ts";
+import type { FileContext } from "./file_context.ts";
+import { INERT_CALLS, LOOKING_CALLS, STORING_METHODS } from "./known_names.ts";
+import { LocalScope } from "./local_scope.ts";
+
+/** A set of parameters, as bits by position. */
+type Taint = number;
+
+/** Calls whose result holds nothing of their arguments. */
+const CLEAN_RESULTS =
+  /^(isinstance|issubclass|hasattr|callable|id|len|str|repr|bool|inspect\.(?!unwrap|getmembers).*)$/;
+
+/**
+ * Follows each positional parameter of a function through its body, without regard to order, to see where it is put.
+ * Whatever is not understood counts as running it. With `isMethod`, the first parameter is left out.
+ */
+export function parameterFlow(
+  definition: SyntaxNode,
+  file: FileContext,
+  options: {
+    isMethod?: boolean;
+    isConstructor?: boolean;
+    outer?: LocalScope;
+    methods?: ReadonlyMap<string, SyntaxNode>;
+  } = {},
+): (Destination[] | null)[] {
+  const names = parameterNames(definition).slice(0, Math.min(positionalCount(definition), 8));
+  const self = options.isMethod ? names.shift() : undefined;
+  const places: (Map<string, Destination> | null)[] = names.map(() => new Map());
+  const taints = new Map<string, Taint>(names.map((name, index) => [name, 1 << index]));
+  const parameters = new Set(parameterNames(definition));
+  const deferred = wrappersOf(definition, file);
+  /** The attributes in which a constructor has put a parameter. */
+  const holders = new Set<string>();
+  let scope = new LocalScope(definition, options.outer);
+  let isGrowing = true;
+
+  const send = (taint: Taint, to: Destination | null): void =>
+    places.forEach((known, index) => {
+      if (!(taint & 1 << index) || !known) return;
+      if (to) known.set(JSON.stringify(to), to);
+      else places[index] = null;
+    });
+  const taintName = (name: string, taint: Taint): void => {
+    const old = taints.get(name) ?? 0;
+    isGrowing ||= (old | taint) !== old;
+    taints.set(name, old | taint);
+  };
+  const fileName = (node: SyntaxNode): string | undefined => {
+    const name = dottedName(node);
+    return name !== undefined && !scope.has(rootOf(name)) ? name : undefined;
+  };
+  /** Whether a name is a local that this call made, so that what it holds leaves only with it. */
+  const isFresh = (name: string): boolean =>
+    scope.has(name) && !options.outer?.has(name) &&
+    (!parameters.has(name) || (name === self && !!options.isConstructor));
+
+  const store = (target: SyntaxNode, taint: Taint): void => {
+    if (taint === 0) return;
+    if (target.type === "identifier") {
+      return scope.has(target.text) ? taintName(target.text, taint) : send(taint, { variable: target.text });
+    }
+    if (target.type === "subscript") return storeIn(target.field("value")!, taint);
+    if (target.type !== "attribute") return target.namedChildren.forEach((part) => store(part, taint));
+    const [holder, member] = [target.children[0], target.children.at(-1)!.text];
+    if (holder.type === "identifier" && (isFresh(holder.text) || (taints.get(holder.text) ?? 0) & taint)) {
+      if (!DESCRIPTIVE.test(member)) holders.add(member);
+      taintName(holder.text, taint);
+    } else send(taint, fileName(holder) === undefined ? { member } : null);
+  };
+  const storeIn = (container: SyntaxNode, taint: Taint): void => {
+    if (container.type === "subscript") return storeIn(container.field("value")!, taint);
+    if (container.type === "call" && container.children[0].field("attribute")?.text === "setdefault") {
+      return storeIn(container.children[0].children[0], taint);
+    }
+    if (container.type === "attribute") {
+      return fileName(container) === undefined
+        ? store(container, taint)
+        : send(taint, { variable: fileName(container)! });
+    }
+    if (container.type !== "identifier") return send(taint, null);
+    if (!scope.has(container.text)) return send(taint, { variable: container.text });
+    // A local may be another name for a container that others can see.
+    const isLiteral = /^(dictionary|list|set)$/.test(scope.valueOf(container.text)?.type ?? "");
+    return isLiteral ? taintName(container.text, taint) : send(taint, null);
+  };
+
+  const call = (callee: SyntaxNode, args: readonly SyntaxNode[], given: readonly Taint[]): Taint => {
+    const all = given.reduce((sum, taint) => sum | taint, 0);
+    const name = fileName(calleeOf(callee));
+    const canonical = name === undefined ? "" : file.canonical(name);
+    const method = callee.type === "attribute" ? callee.children.at(-1)!.text : "";
+    if (canonical === "setattr" && args.length === 3) {
+      const isOwn = args[0].type === "identifier" && (isFresh(args[0].text) || (given[0] & given[2]) === given[2]);
+      if (isOwn) taintName(args[0].text, given[2]);
+      else send(given[2], null);
+      return 0;
+    }
+    if (INERT_CALLS.test(canonical) || LOOKING_CALLS.test(canonical)) {
+      return CLEAN_RESULTS.test(canonical) ? 0 : all | (callee.type === "call" ? visit(callee) : 0);
+    }
+    if (STORING_METHODS.test(method)) {
+      if (all !== 0) storeIn(callee.children[0], all);
+      return all;
+    }
+    if (options.isConstructor && callee.type === "attribute" && callee.children[0].text === self) {
+      // A method of the new object can run a parameter only through an attribute that holds it.
+      send(all | (readsAny(method, holders, options.methods) ? taints.get(self!) ?? 0 : 0), null);
+      return 0;
+    }
+    const inner = callee.type === "call" && name !== undefined ? visit(callee) : 0;
+    if (name === undefined) send(visit(callee), null);
+    given.forEach((taint, position) => {
+      const isPositional = args.slice(0, position + 1).every(({ type }) =>
+        type !== "keyword_argument" && !type.endsWith("splat")
+      );
+      const to = name === undefined || !isPositional
+        ? null
+        : callee.type === "call"
+        ? position === 0 ? { resultOf: name } : null
+        : { callee: name, position };
+      send(taint, to);
+    });
+    return all | inner;
+  };
+
+  const visit = (node: SyntaxNode | undefined): Taint => {
+    if (!node?.isNamed) return 0;
+    switch (node.type) {
+      case "identifier":
+        return taints.get(node.text) ?? 0;
+      case "attribute": {
+        const [taint, member] = [visit(node.children[0]), node.children.at(-1)!.text];
+        const isOwn = node.children[0].type === "identifier" && isFresh(node.children[0].text) && holders.size > 0;
+        return DESCRIPTIVE.test(member) || (isOwn && !holders.has(member) && member !== "__dict__") ? 0 : taint;
+      }
+      case "keyword_argument":
+        return visit(node.field("value"));
+      case "call": {
+        const args = argumentsOf(node);
+        return call(node.children[0], args, args.map(visit));
+      }
+      case "assignment":
+      case "augmented_assignment":
+      case "named_expression":
+      case "for_in_clause":
+      case "for_statement": {
+        const taint = visit(node.field("right") ?? node.field("value"));
+        const target = node.field("left") ?? node.field("name")!;
+        if (node.type === "for_in_clause") {
+          target.walk(({ type, text }) => void (type === "identifier" && taintName(text, taint)));
+        } else store(target, taint);
+        for (const part of [node.field("body"), node.field("alternative")]) visit(part);
+        return taint;
+      }
+      case "with_item":
+      case "await":
+        send(node.children.reduce((sum, child) => sum | visit(child), 0), null);
+        return 0;
+      case "decorated_definition":
+      case "function_definition":
+      case "class_definition":
+      case "lambda":
+        return closure(node);
+    }
+    const taint = node.children.reduce((sum, child) => sum | visit(child), 0);
+    return /string|comparison|not_operator|statement|block/.test(node.type) ? 0 : taint;
+  };
+
+  /** A closure holds all that it names. Unless it is a wrapper, its body may also run now. */
+  const closure = (node: SyntaxNode): Taint => {
+    const [inner, decorators] = undecorated(node);
+    let taint = 0;
+    inner.walk(({ type, text }) => void (type === "identifier" && (taint |= taints.get(text) ?? 0)));
+    if (!deferred.has(inner)) {
+      const outer = scope;
+      if (inner.type !== "class_definition") scope = new LocalScope(inner, outer);
+      visit(inner.field("body"));
+      scope = outer;
+    }
+    for (const decorator of decorators) taint |= call(decorator, [inner], [taint]);
+    const name = inner.field("name");
+    if (name) taintName(name.text, taint);
+    return taint;
+  };
+
+  for (let pass = 0; isGrowing && places.some((known) => known); pass++) {
+    if (pass === 5) return names.map(() => null);
+    isGrowing = false;
+    visit(definition.field("body"));
+  }
+  return places.map((known) => known && [...known.values()]);
+}
+
+/** Whether a method, or one that it calls on `self`, may read one of these attributes. An unknown one may. */
+function readsAny(
+  method: string,
+  attributes: ReadonlySet<string>,
+  methods: ReadonlyMap<string, SyntaxNode> | undefined,
+): boolean {
+  if (!methods?.has(method)) return true;
+  const reached = new Set([method]);
+  for (const name of reached) {
+    if (attributes.has(name)) return true;
+    const text = methods.get(name)?.field("body")!.text ?? "";
+    if (/\bself\b(?!\.)/.test(text)) return true;
+    for (const [, member] of text.matchAll(/\bself\.(\w+)/g)) reached.add(member);
+  }
+  return false;
+}
+
+/** The expressions that a function returns, not counting those of functions inside it. */
+export function returnedBy(definition: SyntaxNode): SyntaxNode[] {
+  const body = definition.field("body")!;
+  if (definition.type === "lambda") return [body];
+  const returned: SyntaxNode[] = [];
+  body.walk((node) => {
+    if (node.type === "return_statement") returned.push(...node.namedChildren);
+    return /block|clause|^(if|for|while|try|with|match)_statement/.test(node.type);
+  });
+  return returned;
+}
+
+/** The functions directly inside a function, with their decorators. */
+export function innerFunctions(definition: SyntaxNode): [SyntaxNode, SyntaxNode[]][] {
+  const found: [SyntaxNode, SyntaxNode[]][] = [];
+  definition.field("body")!.walk((node) => {
+    const entry = undecorated(node);
+    if (entry[0].type === "function_definition") found.push(entry);
+    return /block|clause|^(if|for|while|try|with|match)_statement/.test(node.type);
+  });
+  return found;
+}
+
+/**
+ * The functions inside a decorator, at any depth, that stand in for the decorated one. They are returned, never called
+ * here, and too wide to be decorators themselves, so applying the decorator does not run them.
+ */
+export function wrappersOf(definition: SyntaxNode, file: FileContext): Set<SyntaxNode> {
+  const wrappers = new Set<SyntaxNode>();
+  if (definition.type === "lambda") return wrappers;
+  for (const [inner, decorators] of innerFunctions(definition)) {
+    const name = inner.field("name")!.text;
+    const isWraps = (node: SyntaxNode): boolean =>
+      file.canonical(dottedName(calleeOf(node)) ?? "") === "functools.wraps";
+    const isWide = decorators.some(isWraps) ||
+      (parameterNames(inner).length > 1 && inner.field("parameters")!.text.includes("*"));
+    let isOnlyReturned = decorators.every(isWraps);
+    definition.field("body")!.walk((node) => {
+      if (node === inner) return false;
+      const isSafe = node.type === "attribute" ||
+        (node.type === "call" &&
+          /^(functools\.(update_wrapper|wraps)|typing\.cast|setattr)$/.test(
+            file.canonical(dottedName(calleeOf(node.children[0])) ?? ""),
+          ));
+      if (isSafe || node.type === "return_statement") {
+        return !node.namedChildren.flatMap((child) => child.type === "argument_list" ? child.namedChildren : child)
+          .some(({ text }) => text === name);
+      }
+      if (node.type === "identifier" && node.text === name) isOnlyReturned = false;
+    });
+    if (isWide && isOnlyReturned) wrappers.add(inner);
+    else for (const wrapper of wrappersOf(inner, file)) wrappers.add(wrapper);
+  }
+  return wrappers;
+}
+
+/** Where the function that a decorator factory returns puts its first argument; `undefined` if that is not known. */
+export function resultFlow(definition: SyntaxNode, file: FileContext, isMethod = false): Destination[] | undefined {
+  const scope = new LocalScope(definition, undefined);
+  const inner = new Map(innerFunctions(definition).map(([node]) => [node.field("name")!.text, node]));
+  const wrappers = wrappersOf(definition, file);
+  const fileName = (node: SyntaxNode | undefined): string | undefined => {
+    const name = dottedName(node);
+    return name !== undefined && !scope.has(rootOf(name)) ? name : undefined;
+  };
+  const flows = returnedBy(definition).map((value): Destination[] | null | undefined => {
+    const decorator = value.type === "lambda" ? value : inner.get(value.text);
+    if (decorator && !wrappers.has(decorator)) return parameterFlow(decorator, file, { outer: scope })[0] ?? null;
+    const name = value.type === "call" ? fileName(value.children[0]) : undefined;
+    if (name === undefined) return undefined;
+    if (file.canonical(name) !== "functools.partial") return [{ resultOf: name }];
+    const [target, ...rest] = argumentsOf(value);
+    const callee = fileName(target);
+    return callee === undefined
+      ? null
+      : [{ callee, position: rest.filter(({ type }) => type !== "keyword_argument").length }];
+  });
+  // One that works with and without arguments returns the decorated thing when it is given it, and else a decorator.
+  const isDual = /^[^=]*=\s*None\b/.test(definition.field("parameters")!.namedChildren[isMethod ? 1 : 0]?.text ?? "");
+  const known = isDual ? flows.filter((flow) => flow !== undefined) : flows;
+  return known.length > 0 && known.every((flow) => flow) ? known.flatMap((flow) => flow!) : undefined;
+}

@@ -1,0 +1,138 @@
+import type { Unit } from "../../model/facts.ts";
+import { Hasher } from "../../model/hash.ts";
+import { ReferenceSet } from "../reference_set.ts";
+import type { SyntaxNode } from "../syntax/syntax_node.ts";
+import { calleeOf, dottedName, keywordArgument, parameterNames, undecorated } from "./call_syntax.ts";
+import { CodeReader } from "./code_reader.ts";
+import { INERT_CALLS, PLUGIN_FIXTURES, PROTOCOL_MEMBERS } from "./known_names.ts";
+import type { ClassBody } from "./load_time.ts";
+import { parameterFlow, resultFlow, returnedBy, wrappersOf } from "./parameter_flow.ts";
+import { readSnippet } from "./read_text.ts";
+import { docstringOf, stringText } from "./strings.ts";
+import type { Draft, UnitList } from "./unit_list.ts";
+
+/** Functions that a test runner calls in any module that it loads, or in a test's package. */
+const RUNNER_HOOKS = /^(pytest_\w+|(setup|teardown)_?(module|package)|setUpModule|tearDownModule|load_tests)$/;
+
+/** The class that a method is read for. */
+export interface Holder extends ClassBody {
+  readonly draft: Draft;
+}
+
+/** Adds the unit of a function or method. */
+export function readFunction(statement: SyntaxNode, context: string, list: UnitList, holder?: Holder): Draft {
+  const [definition, decorators] = undecorated(statement);
+  const { file, load } = list;
+  const name = definition.field("name")!.text;
+  const body = definition.field("body")!;
+  const canonical = decorators.map((node) => file.canonical(dottedName(calleeOf(node)) ?? ""));
+  const fixture = decorators.find((_, index) => /(^|\.)(fixture|yield_fixture)$/.test(canonical[index]));
+  const isTest = name.startsWith("test") && !fixture;
+  const docstring = docstringOf(body);
+  const firstLine = body.children[docstring ? 1 : 0]?.line;
+  const draft = list.add(statement, context, {
+    name,
+    kind: holder ? "method" : isTest ? "test" : "function",
+    parent: holder?.draft.index,
+    bodyLine: firstLine !== undefined && firstLine > definition.child(":")!.line ? firstLine : undefined,
+    test: isTest ? [...holder?.chain.split(".") ?? [], name].join("::") : undefined,
+    implicit: holder && (PROTOCOL_MEMBERS.test(name) || !!fixture) ? true : undefined,
+    onLoad: !holder && RUNNER_HOOKS.test(name) ? true : undefined,
+  });
+  const { unit, references, hasher } = draft;
+  statement.hashInto(hasher);
+  if (isTest) list.mayHoldTests = true;
+  if (isTest && !holder) list.declares.add("functions");
+  if (docstring) readDoctests(docstring, list);
+
+  const chain = holder ? `${holder.chain}.${name}` : name;
+  const isStatic = canonical.includes("staticmethod");
+  const needsInstance = holder && !isStatic && !canonical.includes("classmethod") &&
+    parameterNames(definition)[0] === "self";
+  for (const decorator of decorators) {
+    new CodeReader(file, references, holder?.names).read(decorator);
+    load.decorator(decorator, chain, context, holder, needsInstance ? holder.draft.references.handoffs : undefined);
+  }
+  for (const parameter of definition.field("parameters")!.children) {
+    load.value(parameter.field("value"), chain, context, holder);
+    if (holder) new CodeReader(file, references, holder.names).read(parameter.field("value"));
+  }
+  // A decorator that we do not know may act on the annotations, and `Depends` in one is always acted on.
+  const readsAnnotations = canonical.some((each) => !INERT_CALLS.test(each) || each.includes("singledispatch")) ||
+    /\bDepends\(|\bAnnotated\[/.test(definition.field("parameters")!.text) || file.isInjected;
+  const namespaced = fixture ? doctestNames(body) : [];
+  const reader = new CodeReader(file, references);
+  reader.skipped = new Set(namespaced);
+  reader.readFunction(definition, !!holder && !isStatic, readsAnnotations);
+  for (const node of namespaced) new CodeReader(file, list.onSignal("python:doctest", node).references).read(node);
+
+  if (isTest || fixture) {
+    for (const parameter of parameterNames(definition)) references.signals.add(`fixture:${parameter}`);
+  }
+  if (fixture && !holder) Object.assign(unit, fixtureTraits(name, fixture));
+  if (!holder && name === "__getattr__") {
+    list.add(statement, context, { name: "*", kind: "function" }).references.uses.add(name);
+  }
+  if (!holder && !isTest && decorators.every((_, index) => INERT_CALLS.test(canonical[index]))) {
+    Object.assign(unit, asDecorator(definition, list));
+  }
+  return draft;
+}
+
+function fixtureTraits(name: string, decorator: SyntaxNode): Partial<Unit> {
+  const fixture = stringText(keywordArgument(decorator, "name")) ?? name;
+  const autouse = keywordArgument(decorator, "autouse");
+  if ((autouse && autouse.type !== "false") || PLUGIN_FIXTURES.test(fixture)) return { onLoad: true };
+  // pytest-flask's and its kin's own fixtures ask for the project's `app`.
+  const askers = fixture === "app" ? ["client", "live_server", "config", "client_class", "aiohttp_client"] : [];
+  return { listens: [fixture, "*", ...askers].map((each) => `fixture:${each}`), unlessAsked: true };
+}
+
+/** What a fixture puts in `doctest_namespace`. Only doctests can use it. */
+function doctestNames(body: SyntaxNode): SyntaxNode[] {
+  const values: SyntaxNode[] = [];
+  if (!body.text.includes("doctest_namespace")) return values;
+  body.walk((node) => {
+    if (node.type === "assignment" && node.field("left")!.text.startsWith("doctest_namespace[")) {
+      values.push(node.field("right")!);
+    }
+  });
+  return values;
+}
+
+/** What load-time code needs to know of a function that it calls or decorates with. */
+function asDecorator(definition: SyntaxNode, list: UnitList): Partial<Unit> {
+  const { file } = list;
+  const traits: Partial<Unit> = {};
+  const keeps = mayKeep(definition) ? parameterFlow(definition, file) : [];
+  if (keeps.some((places) => places)) traits.keeps = keeps;
+  if (returnedBy(definition).some(({ type }) => /^(call|identifier|lambda)$/.test(type))) {
+    traits.resultKeeps = resultFlow(definition, file);
+  }
+  const wrappers = wrappersOf(definition, file);
+  if (wrappers.size > 0) {
+    const reader = new CodeReader(file, new ReferenceSet());
+    reader.skipped = wrappers;
+    reader.readFunction(definition, false, false);
+    const hash = definition.hashInto(new Hasher(), (node) => wrappers.has(node)).digest();
+    traits.eager = { hash, ...reader.references.toReferences() };
+  }
+  return traits;
+}
+
+/** Following parameters costs a walk or two, which long functions without closures are not worth. */
+function mayKeep(definition: SyntaxNode): boolean {
+  return definition.field("body")!.children.length <= 12 || /\bdef |\blambda\b/.test(definition.field("body")!.text);
+}
+
+/** Gathers a docstring's examples in one unit, which runs if the file is collected for its doctests. */
+export function readDoctests(docstring: SyntaxNode, list: UnitList): void {
+  const { text } = docstring;
+  if (!text.includes(">>>")) return;
+  const { references, hasher } = list.onSignal("python:doctest", docstring, { kind: "test" });
+  hasher.text(text);
+  references.signals.add("python:doctest");
+  list.declares.add("doctest");
+  const examples = text.match(/^[ \t]*(>>>|\.\.\.) .*/gm) ?? [];
+  readSnippet(examples.join("\n"), docstring.line, references, list.file.imports, true);
+}

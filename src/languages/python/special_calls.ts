@@ -1,0 +1,155 @@
+import { GUESS } from "../opaque_facts.ts";
+import type { SyntaxNode } from "../syntax/syntax_node.ts";
+import { argumentsOf, keywordArgument } from "./call_syntax.ts";
+import type { CodeReader } from "./code_reader.ts";
+import { ATTRIBUTE_CALLS, IMPORTING_CALLS, PATH_CALLS, REFLECTING_CALLS, SPAWNING_CALLS } from "./known_names.ts";
+import { pathPattern } from "./path_expressions.ts";
+import { readSnippet } from "./read_text.ts";
+import { stringPattern, stringText } from "./strings.ts";
+
+/**
+ * Reads a call or subscript that refers to code or files by name. `after` are the members used on its result. It says
+ * whether it has read all of the node; if not, the caller reads it as any other.
+ */
+export function readSpecialCall(node: SyntaxNode, after: readonly string[], reader: CodeReader): boolean {
+  if (node.type === "subscript") return readLookup(node.field("value")!, node.field("subscript"), reader);
+  const callee = node.children[0];
+  const name = reader.nameOf(callee);
+  const args = argumentsOf(node);
+  const { references } = reader;
+  const pattern = (argument: SyntaxNode | undefined): string => stringPattern(argument, reader.valueOf);
+  const readRest = (from: number): true => {
+    for (const argument of args.slice(from)) reader.read(argument);
+    for (const member of after) references.members.add(member.replace("()", ""));
+    if (callee.type === "attribute" || reader.file.imports.isImported(callee.text)) reader.readChain(callee, []);
+    return true;
+  };
+
+  if ((name === "isinstance" || name === "issubclass") && args.length === 2) {
+    reader.read(args[0]);
+    reader.mention(args[1]);
+    return true;
+  }
+  if (name.endsWith(".cast") && name.startsWith("typing")) return readRest(1);
+  if (name === "logging.getLogger" && stringText(args[0]) !== undefined) return readRest(1);
+  if (/(^|\.)(patch|monkeypatch\.(set|del)attr)$/.test(name) && /^\w+(\.\w+)+$/.test(stringText(args[0]) ?? "")) {
+    // A patch needs its target to exist, and keeps it from running.
+    const target = stringText(args[0])!;
+    const local = `>${target.replaceAll(".", " ")}`;
+    references.loads.add(
+      reader.file.imports.add({ specifier: GUESS + target, line: node.line, private: true, bindings: [[local, ""]] }),
+    );
+    references.mentions.add(local);
+    return readRest(1);
+  }
+  if (
+    ATTRIBUTE_CALLS.test(name) && args.length >= 2 && args[1].type !== "keyword_argument" &&
+    stringText(args[0]) === undefined
+  ) {
+    const member = oneStar(pattern(args[1]));
+    // Setting or testing for a computed attribute runs at most a property, and mostly nothing.
+    if (member === "*" && /^(set|del|has)attr$/.test(name)) return false;
+    reader.readChain(args[0], [member]);
+    return readRest(1);
+  }
+  if (REFLECTING_CALLS.test(name) && args.length > 0) {
+    // `vars` of an instance holds its attributes, and none of its methods.
+    if (name === "vars" && reader.scope?.has(args[0].text) && !/^(cls|klass|mod)/.test(args[0].text)) return false;
+    reader.readChain(args[0], ["*"]);
+    return readRest(1);
+  }
+  if (name === "type" && args.length === 3) { for (const base of args[1].namedChildren) reader.readChain(base, ["*"]); }
+  if (callee.field("attribute")?.text === "get" && readLookup(callee.children[0], args[0], reader)) {
+    args.slice(1).forEach((argument) => reader.read(argument));
+    return true;
+  }
+  if (name === "globals" || (!reader.scope && (name === "locals" || name === "vars"))) references.uses.add("*");
+  else if (name === "eval" || name === "exec") {
+    const code = pattern(args[0]);
+    if (code !== "*") readSnippet(code, node.line, references, reader.file.imports, true);
+    // With a namespace of its own, computed code cannot name what this file holds.
+    if (code.includes("*") && args.length === 1) references.uses.add("*");
+  } else if (/^operator\.(methodcaller|attrgetter)$/.test(name)) references.members.add(oneStar(pattern(args[0])));
+  else if (IMPORTING_CALLS.test(name)) readImport(node, args[0], name, reader);
+  else if (/^(runpy\.run_path|importlib\.(util\.spec_from_file_location|machinery\.SourceFileLoader))$/.test(name)) {
+    const path = args.at(name.startsWith("runpy") ? 0 : 1);
+    const text = (path && pathPattern(path, reader)) ?? pattern(path);
+    if (text.includes("*")) references.signals.add("python:script");
+  } else if (SPAWNING_CALLS.test(name)) readCommand(args[0]?.field("value") ?? args[0], args.slice(1), reader);
+  else if (name.endsWith(".call_command")) references.signals.add(`django:command:${wordOrAny(pattern(args[0]))}`);
+  else if (/\.(getfixturevalue|usefixtures|lazy_fixture|lf)$/.test(name)) {
+    for (const argument of args) references.signals.add(`fixture:${wordOrAny(pattern(argument))}`);
+  } else if (PATH_CALLS.test(name) && args.length > 0 && !/Path$|join$/.test(name)) {
+    reader.addPath(pathPattern(args[0], reader) ?? pattern(args[0]));
+  } else if (callee.field("attribute")?.text === "iterdir") {
+    reader.addPath(pathPattern(callee.children[0], reader) ?? "*");
+  } else if (/^(importlib(\.|_)resources\.\w+|pkgutil\.get_data|pkg_resources\.resource_\w+)$/.test(name)) {
+    reader.addPath([pattern(args[0]).replaceAll(".", "/"), ...args.slice(1, 2).map(pattern)].join("/"));
+  }
+  return false;
+}
+
+/** `globals()[name]` and `holder.__dict__[name]`. */
+function readLookup(table: SyntaxNode, key: SyntaxNode | undefined, reader: CodeReader): boolean {
+  const maker = table.type === "call" ? reader.nameOf(table.children[0]) : "";
+  const holder = maker === "vars"
+    ? argumentsOf(table)[0]
+    : table.field("attribute")?.text === "__dict__"
+    ? table.children[0]
+    : undefined;
+  if (reader.nameOf(table) === "sys.modules" && key?.text === "__name__") reader.references.uses.add("*");
+  if (!holder && maker !== "globals") return false;
+  const name = oneStar(stringPattern(key, reader.valueOf));
+  if (holder) reader.readChain(holder, [name]);
+  else reader.references.uses.add(name);
+  reader.read(key);
+  return true;
+}
+
+function readImport(call: SyntaxNode, argument: SyntaxNode | undefined, callee: string, reader: CodeReader): void {
+  // The file's own name and package are relative imports by another spelling.
+  const text = argument?.text ?? "";
+  let name = stringPattern(argument?.field("value") ?? argument, reader.valueOf);
+  if (/^(f["']\{)?__(name|package)__|%\s*\(?__(name|package)__/.test(text)) name = name.replace(/^\*/, "") || ".";
+  else if (name.startsWith(".")) {
+    const from = stringPattern(
+      argumentsOf(call)[1]?.field("value") ?? argumentsOf(call)[1] ?? keywordArgument(call, "package"),
+      reader.valueOf,
+    );
+    if (!from.includes("*")) name = from + name;
+  }
+  reader.useModule(name, call.line);
+  if (callee.startsWith("runpy")) reader.useModule(`${GUESS}${name}.__main__`, call.line);
+}
+
+/** Raises a signal for what a command line may start. Modules and scripts in it are found as strings. */
+function readCommand(command: SyntaxNode | undefined, rest: SyntaxNode[], reader: CodeReader): void {
+  let list = command?.type === "identifier" ? reader.valueOf(command.text) : command;
+  while (list?.type === "binary_operator" && list.children[0].type === "list") list = list.children[0];
+  const items = list?.type === "list" || list?.type === "tuple" ? list.namedChildren : [list, ...rest];
+  const words = items.flatMap((item) =>
+    item?.text === "sys.executable"
+      ? "python"
+      : ((item && pathPattern(item, reader)) ?? stringPattern(item, reader.valueOf)).split(/\s+/)
+  );
+  const program = words[0]?.split("/").at(-1) ?? "*";
+  const { signals } = reader.references;
+  const target = words.slice(1).find((word) => !word.startsWith("-")) ?? "*";
+  if (/^(sh|bash|zsh|make|tox|nox|just|docker.*)$|\.sh$/.test(program)) signals.add("python:shell");
+  else if (program.includes("*") || (/^python/.test(program) && !words.includes("-c") && target.includes("*"))) {
+    signals.add("python:script");
+  }
+  for (const word of words.slice(0, 4)) {
+    if (/^[\w-]+$/.test(word)) signals.add(`command:${word}`);
+    else if (word.endsWith(".py")) reader.addPath(word);
+  }
+}
+
+/** A chain's segment may hold one `*`, and no dot. */
+function oneStar(pattern: string): string {
+  return /^[\p{L}\p{N}_*]+$/u.test(pattern) ? pattern.replace(/\*.*\*/, "*") : "*";
+}
+
+function wordOrAny(pattern: string): string {
+  return pattern.includes("*") ? "*" : pattern;
+}
