@@ -20,7 +20,8 @@ export async function forEachLine(
     if (line !== "") visit(line, number);
   };
   for await (const piece of pieces) {
-    const lines = (rest + piece).split("\n");
+    // A piece may end between the two halves of a Windows line end.
+    const lines = (rest + piece).split(/\r?\n|\r(?!$)/);
     rest = lines.pop()!;
     for (const line of lines) take(line.trim());
     if (rest.length > LONGEST_LINE) throw new ReportFault(`line ${number + 1} is longer than 1 MiB`);

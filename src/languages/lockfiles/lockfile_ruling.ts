@@ -61,7 +61,7 @@ async function readSide(
     return (await context.read(side, [wanted])).get(wanted);
   };
   try {
-    return await read(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), beside);
+    return await read(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), beside);
   } catch {
     // A merge conflict, or a newer format. Either way the caller widens.
     return undefined;
