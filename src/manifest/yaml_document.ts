@@ -48,14 +48,16 @@ export function parseYaml(text: string, fileName: string): YamlDocument {
 
 function hintFor({ mark, reason }: YAMLException, source: string): string {
   if (source.includes("\0")) return "Save the file as UTF-8";
-  const line = source.split("\n")[mark?.line ?? -1] ?? "";
+  if (/expand|maxDepth|deeper/.test(reason)) return "Write it with less nesting and fewer aliases";
+  if (reason.includes("duplicate")) return "Keep one of the two keys";
+  // A line may be megabytes long, so only the text around the fault is searched.
+  const column = mark?.column ?? 0;
+  const line = (source.split("\n")[mark?.line ?? -1] ?? "").slice(Math.max(0, column - 200), column + 200);
   if (/^ *\t/.test(line)) return "Indent with spaces: YAML allows no tab there";
+  if (line.includes("\u00a0")) return "Replace the no-break space on that line with a plain one";
   if (/[\s[,]\*(\*|\.|\/)/.test(line)) return 'Quote a glob that starts with a star: "**/*.md"';
   if (/\[.*[\w/.*][{[]/.test(line)) return 'Quote a glob that holds brackets: "src/*.{js,ts}"';
-  if (reason.includes("duplicate")) return "Keep one of the two keys";
-  return reason.includes("expand") || reason.includes("maxDepth") || reason === TOO_DEEP
-    ? "Write it with less nesting and fewer aliases"
-    : "The file must be one YAML or JSON document";
+  return "The file must be one YAML or JSON document";
 }
 
 /** Where a node is, and its children: keys and values by turns for a mapping. An alias shares its anchor's place. */

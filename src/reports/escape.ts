@@ -9,9 +9,11 @@ function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
-/** One line that cannot drive a terminal. */
+/** One line that cannot drive a terminal, nor a CI runner, which takes `::name::` and `##[name]` for commands. */
 export function terminalText(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
+  return text
+    .replace(UNPRINTABLE, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character))
+    .replace(/:(?=:)(?<=^\s*:)|#(?=#(vso)?\[)/g, unicodeEscape);
 }
 
 /** Indented JSON that cannot drive a terminal either, with its final line end. */

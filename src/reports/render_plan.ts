@@ -47,6 +47,9 @@ function planFiles(plan: Plan): string {
 /** For `strategy.matrix` in GitHub Actions, on one line as `GITHUB_OUTPUT` wants it. */
 function planMatrix(plan: Plan): string {
   const counts = plan.parts?.map(({ index, tests }) => ({ part: index, tests: tests.length })) ??
-    (plan.selected_tests.length > 0 ? [{ part: 1, tests: plan.selected_tests.length }] : []);
-  return `${JSON.stringify({ include: counts })}\n`;
+    [];
+  // No job at all would read as a pass, so a plan that cannot be run gets one, which fails.
+  const needsJob = plan.selected_tests.length > 0 || !plan.runnable || plan.verdict === "review";
+  const include = counts.length === 0 && needsJob ? [{ part: 1, tests: plan.selected_tests.length }] : counts;
+  return `${JSON.stringify({ include })}\n`;
 }

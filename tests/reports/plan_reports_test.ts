@@ -20,6 +20,7 @@ const HOSTILE = [
   "a|b\\|c```d",
   "**bold** _it_ ~~no~~ @team #1",
   "-rf *",
+  "::error::x",
 ];
 
 /** A plan with hostile text in every place that a user or a pull request controls. */
@@ -53,7 +54,7 @@ Deno.test("no format for the eye can drive a terminal or start a line", () => {
   for (const hostile of HOSTILE_PLANS) {
     for (const format of PLAN_FORMATS.filter((format) => format !== "shell")) {
       const report = renderPlan(hostile, format, { explain: true });
-      doesNotMatch(report, /[^\P{Cc}\n]|\u202e|^(touch|::)/mu, format);
+      doesNotMatch(report, /[^\P{Cc}\n]|\u202e|^ *(touch|::)/mu, format);
     }
     deepStrictEqual(JSON.parse(renderPlan(hostile, "json")), JSON.parse(JSON.stringify(hostile)));
   }
@@ -130,6 +131,12 @@ Deno.test("the script fails for review and for no targets, and passes for an emp
     outcomes.push([code, stdout]);
   }
   deepStrictEqual(outcomes, [[1, ""], [2, ""], [0, ""]]);
+});
+
+Deno.test("a matrix is empty only when nothing needs to run", async () => {
+  const jobs = async (yaml: string) => JSON.parse(renderPlan(await plan(yaml, []), "matrix")).include;
+  deepStrictEqual(await jobs("tests: [{id: a, command: [a], paths: [a]}]"), []);
+  deepStrictEqual(await jobs("tests: []"), [{ part: 1, tests: 0 }]);
 });
 
 Deno.test("every format names the runners that were not planned", async () => {

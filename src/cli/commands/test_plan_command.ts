@@ -8,7 +8,8 @@ import { warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import { CHANGE_OPTIONS, MANIFEST_ARGUMENT, OUTPUT_OPTION } from "../shared_options.ts";
-import { jsonFailure, withCheckout } from "../tool_commands/with_checkout.ts";
+import { jsonFailure } from "../tool_commands/with_checkout.ts";
+import { withWorkspace } from "../with_workspace.ts";
 
 /** GitHub Actions refuses a larger matrix. */
 const MAX_MATRIX_JOBS = 256;
@@ -51,7 +52,7 @@ export const testPlanCommand: CliCommand = {
         hint: "Lower --split",
       });
     }
-    return await withCheckout(args, async ({ workspace }) => {
+    return await withWorkspace(args, async (workspace) => {
       const write = output === undefined || output === "-"
         ? terminal.stdout.write
         : await workspace.prepareOutput(output);

@@ -5,7 +5,7 @@ import type { CliCommand } from "../command.ts";
 import { reportFailure, warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { BASE_OPTION, MANIFEST_ARGUMENT, WORKING_TREE_OPTION } from "../shared_options.ts";
-import { withCheckout } from "../tool_commands/with_checkout.ts";
+import { withWorkspace } from "../with_workspace.ts";
 
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
@@ -35,7 +35,7 @@ export const watchCommand: CliCommand = {
       intervalMs: args.number("interval"),
       signal: closed,
     };
-    await withCheckout(args, async ({ workspace }) => {
+    await withWorkspace(args, async (workspace) => {
       for await (const plan of watchPlans({ workspace, warn: (message) => warn(terminal, message) }, options)) {
         if (plan instanceof UserError) await reportFailure(terminal, plan);
         else if (format === "json") await stdout.write(`${JSON.stringify(plan)}\n`);

@@ -6,7 +6,8 @@ import { warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import { CHANGE_OPTIONS, MANIFEST_ARGUMENT } from "../shared_options.ts";
-import { jsonFailure, withCheckout } from "../tool_commands/with_checkout.ts";
+import { jsonFailure } from "../tool_commands/with_checkout.ts";
+import { withWorkspace } from "../with_workspace.ts";
 
 export const whyCommand: CliCommand = {
   description: "It reads the plan that test-plan gives with the same options. The exit code is 0 either way.",
@@ -30,7 +31,7 @@ export const whyCommand: CliCommand = {
   async run(args, terminal) {
     const format = formatOf(args);
     const options = await planOptionsOf(args, terminal);
-    const explanation = await withCheckout(args, ({ workspace }) =>
+    const explanation = await withWorkspace(args, (workspace) =>
       withProgressBar(
         terminal,
         (progress) =>
