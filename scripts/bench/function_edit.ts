@@ -21,7 +21,8 @@ export class FunctionEdit {
     const recent = run(["git", "log", "-z", "--max-count=200", "--name-only", "--format="], root).split("\0");
     for (const path of new Set([...recent, ...tracked]).intersection(new Set(tracked))) {
       const dialect = dialectOf(path);
-      if (!dialect || /test|spec|bench|example|fixture|script|docs?\/|config/i.test(path)) continue;
+      // Only the product's own code makes a typical edit.
+      if (!dialect || /test|spec|bench|example|fixture|script|docs?\/|config|playground/i.test(path)) continue;
       const unitsOf = async (source: string) =>
         (await extractFacts(dialect.language.name, dialect.name, new TextEncoder().encode(source))).units;
       const original = Deno.readTextFileSync(join(root, path));

@@ -23,7 +23,11 @@ function dependencyOf(pkg: number): number | undefined {
 }
 
 const times = <T>(count: number, make: (at: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
-const testedBy = (test: number) => MODULES_PER_PACKAGE - 1 - 2 * test;
+
+/** The functions that one test calls. Together the tests call each module that no sibling calls, and so reach all. */
+function testedBy(pkg: number, test: number): string[] {
+  return [1, 2].map((back) => `f${pkg}_${MODULES_PER_PACKAGE - 2 * test - back}_0`);
+}
 
 /** What each function of a module calls, and where those names come from. */
 function callsOf({ pkg, index }: Module) {
@@ -66,11 +70,11 @@ export function f${pkg}_${index}_${at}(items: number[]): number {
     [`packages/p${pkg}/package.json`, JSON.stringify({ name: `@mono/p${pkg}`, main: "src/index.ts" })],
     [`packages/p${pkg}/src/index.ts`, times(MODULES_PER_PACKAGE, (at) => `export * from "./m${at}";\n`).join("")],
     ...times(TESTS_PER_PACKAGE, (at): File => {
-      const name = `f${pkg}_${testedBy(at)}_0`;
-      const imports = `import { expect, test } from "vitest";\nimport { ${name} } from "../src/index";\n`;
+      const [a, b] = testedBy(pkg, at);
+      const imports = `import { expect, test } from "vitest";\nimport { ${a}, ${b} } from "../src/index";\n`;
       return [
         `packages/p${pkg}/tests/m${at}.test.ts`,
-        `${imports}\ntest("sums", () => expect(${name}([])).toBeTruthy());\n`,
+        `${imports}\ntest("sums", () => expect(${a}([]) + ${b}([])).toBeTruthy());\n`,
       ];
     }),
   ],
@@ -102,10 +106,10 @@ def f${pkg}_${index}_${at}(items):
       times(MODULES_PER_PACKAGE, (at) => `from .m${at} import f${pkg}_${at}_0\n`).join(""),
     ],
     ...times(TESTS_PER_PACKAGE, (at): File => {
-      const name = `f${pkg}_${testedBy(at)}_0`;
+      const [a, b] = testedBy(pkg, at);
       return [
         `python/tests/test_p${pkg}_${at}.py`,
-        `from p${pkg} import ${name}\n\n\ndef test_sums():\n    assert ${name}([])\n`,
+        `from p${pkg} import ${a}, ${b}\n\n\ndef test_sums():\n    assert ${a}([]) + ${b}([])\n`,
       ];
     }),
   ],

@@ -115,8 +115,8 @@ Deno.test("planning an untrusted checkout runs none of its code", async () => {
   Deno.symlinkSync(".", repo.path("here"));
   for (const key of ["core.fsmonitor", "filter.x.clean", "diff.x.textconv"]) repo.git("config", key, "./git");
 
-  const { code, stdout } = await plan(repo);
-  equal(code, 0);
+  const { code, stdout, stderr } = await plan(repo);
+  equal(code, 0, stderr);
   equal(JSON.parse(stdout).verdict, "full_suite");
   deepStrictEqual([...Deno.readDirSync(outside.root)], []);
 });
