@@ -1,4 +1,5 @@
 import type { Hasher } from "../../model/hash.ts";
+import type { SyntaxNode } from "../syntax/syntax_node.ts";
 
 interface Directive {
   readonly start: number;
@@ -60,19 +61,23 @@ export class Conditionals {
     return text + this.source.slice(from);
   }
 
-  /** Adds the conditions around a range of the source, the directives in it, and the symbols that the file defines. */
-  hashInto(hasher: Hasher, start: number, end: number): void {
+  /** Adds the conditions around a node, the directives in it, and the symbols that the file defines. */
+  hashInto(hasher: Hasher, node: SyntaxNode): void {
     const directives = this.#directives;
     let [low, high] = [0, directives.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (directives[middle].start < start) low = middle + 1;
+      if (directives[middle].start < node.start) low = middle + 1;
       else high = middle;
     }
     let context = directives[low - 1]?.conditions ?? "";
-    // A directive's place among the tokens matters too, so the code between them is hashed without its layout.
-    for (let from = start; low < directives.length && directives[low].start < end; from = directives[low++].end) {
-      context += this.source.slice(from, directives[low].start).replace(/\s+/g, "") + directives[low].text;
+    if (directives[low]?.start < node.end) {
+      // A directive's place among the tokens matters too.
+      let nodesBefore = 0;
+      node.walk(({ start }) => {
+        for (; directives[low]?.start < start; low++) context += nodesBefore + directives[low].text;
+        nodesBefore++;
+      });
     }
     if (context === "") return;
     hasher.text(context);

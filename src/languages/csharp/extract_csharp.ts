@@ -16,6 +16,9 @@ import { readDeclaration } from "./read_declaration.ts";
 /** Each branch costs one more parse of the file. Past this many, it is read by its words. */
 const MAX_BRANCHES = 6;
 
+/** Most projects open these in every file. Opening one more gives no name another meaning: a clash does not compile. */
+const EVERYDAY_NAMESPACE = /^System(?:\.(?:IO|Linq|Text|Collections\.Generic|Threading\.Tasks))?$/;
+
 const ROUGH_SYNTAX: RoughSyntax = {
   namespace: /^[ \t]*namespace[ \t]+([\p{L}\p{N}_.]+)/gmu,
   imports: /^[ \t]*using[ \t]+(?:static[ \t]+)?(?:(?<alias>\w+)[ \t]*=[ \t]*)?(?<name>[\p{L}\p{N}_.]+)(?=[;<])/gmu,
@@ -40,7 +43,7 @@ export async function loadExtractor(): Promise<Extractor> {
       testId: (namespace, types, method) => `${qualify(namespace, types.join("+"))}.${method}`,
       // SpecFlow's steps, and xUnit's collections, which a test names by a string.
       isScanned: ({ annotations }) => annotations.some((name) => /^(?:Binding|CollectionDefinition)$/.test(name)),
-      hashContext: (hasher, { start, end }) => conditionals.hashInto(hasher, start, end),
+      hashContext: (hasher, node) => conditionals.hashInto(hasher, node),
     };
     const file = readFile(trees.map(({ root }) => root), walker);
     const facts = buildFacts(file, trees[0].root.endLine, walker, rules);
@@ -83,7 +86,7 @@ function readFile(roots: readonly SyntaxNode[], walker: CSharpWalker): SourceFil
     const alias = node.child("=") && node.field("name");
     const target = node.namedChildren.at(-1)!;
     const segments = segmentsOf(target);
-    code.push(node);
+    if (alias || node.child("global") || !EVERYDAY_NAMESPACE.test(segments.join("."))) code.push(node);
     if (alias) {
       // Its type arguments are not part of the name that it stands for.
       code.push(...descendantsOfType(target, "type_argument_list"));
