@@ -169,6 +169,6 @@ function splitInto(
 
 function discoveryNotes(manifest: PlannerManifest): string[] {
   return discoversTests(manifest) || manifest.test_policy.discover === false ? [] : [
-    "Test discovery is off, because the manifest has `tests`. Set `test_policy.discover: true` to plan both.",
+    "Test discovery is off, because the manifest declares tests. Set test_policy.discover to true to plan both.",
   ];
 }

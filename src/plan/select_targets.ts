@@ -50,9 +50,10 @@ export function selectTargets(input: PlanInput): Selection {
     unclaimedTracked.length > 0 && `A tracked path changed: ${someOf(unclaimedTracked)}`,
     unknown.length > 0 && fallsBack && unknownReason(unknown),
     overLimit(input, targets, ids.filter((id) => matched.grounds.has(id) && !inWholeSuite.has(id))),
-    selectsNothing && unknown.length + unclaimedTracked.length === 0 && input.change.unknownIfEmpty,
     ids.length === 0 && noTargetsReason(input),
   ].filter((reason) => typeof reason === "string");
+  const { unknownIfEmpty } = input.change;
+  if (unknownIfEmpty && selectsNothing && fallbacks.length + unknown.length === 0) fallbacks.push(unknownIfEmpty);
 
   const selected = fallbacks.length > 0 ? ids : ids.filter((id) => matched.grounds.has(id) || inWholeSuite.has(id));
   return { targets, paths, matched, unknown, unclaimedTracked, fallbacks, whole, selected };

@@ -8,6 +8,7 @@ import {
   placeOf,
   savings,
   selectedDecisions,
+  SETTLE_TITLE,
   suiteStatus,
   VERDICT_TITLES,
   warnings,
@@ -49,7 +50,7 @@ export function planMarkdown(plan: Plan, { explain = false }: { explain?: boolea
     commands(plan, budget),
     ...plan.settlements.map(({ choices }) => {
       const lines = choices.flatMap(({ when, yaml }) => [`# If ${when}`, ...yaml.split("\n")]);
-      return `To settle this, add one of these to the manifest:\n\n${markdownBlock(lines, "yaml")}`;
+      return `${SETTLE_TITLE}:\n\n${markdownBlock(lines, "yaml")}`;
     }),
     `<sub>Digest \`${plan.artifact_digest}\`${plan.snapshot ? `, snapshot \`${plan.snapshot}\`` : ""}</sub>`,
   ];

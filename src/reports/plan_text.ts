@@ -10,6 +10,7 @@ import {
   placeOf,
   savings,
   selectedDecisions,
+  SETTLE_TITLE,
   suiteStatus,
   VERDICT_TITLES,
   warnings,
@@ -49,7 +50,7 @@ export function planText(plan: Plan, { explain = false, paint = PLAIN }: TextOpt
     section("Run", commands(plan, explain, paint)),
     ...plan.settlements.map(({ choices }) =>
       section(
-        "To settle this, add one of these to the manifest",
+        SETTLE_TITLE,
         choices.flatMap(({ when, yaml }) => [
           paint("dim", `  # If ${terminalText(when)}`),
           ...yaml.split("\n").map((line) => `  ${terminalText(line)}`),

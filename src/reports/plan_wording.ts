@@ -14,6 +14,8 @@ export const VERDICT_TITLES: Readonly<Record<Verdict, string>> = {
   partial: "Partial",
 };
 
+export const SETTLE_TITLE = "To settle this, merge one of these into impactweave.yaml";
+
 /** Follows the verdict: `run 3 of 120 test files`. */
 export function headline(plan: Plan): string {
   const { total_tests: total, selected_tests: selected } = plan.summary;
@@ -35,7 +37,7 @@ export function headline(plan: Plan): string {
 export function savings({ summary, verdict, part }: Plan): string | undefined {
   const { total_tests, skipped_tests, estimated_seconds_saved: saved, estimated_seconds_selected: spent } = summary;
   const about = summary.tests_without_estimate > 0 ? "at least" : "about";
-  const takes = spent > 0 ? `Takes ${about} ${duration(spent)}.` : undefined;
+  const takes = spent > 0 && verdict !== "review" ? `Takes ${about} ${duration(spent)}.` : undefined;
   if (skipped_tests === 0 || part !== undefined || verdict !== "safe_subset") return takes;
   // Rounding down keeps 100% for a plan that runs nothing.
   const share = Math.floor(100 * skipped_tests / total_tests);
