@@ -146,3 +146,9 @@ for (const [path, source] of Object.entries(SAMPLES)) {
     );
   });
 }
+
+Deno.test("an everyday using changes nothing in a C# file, and any other changes the file", async () => {
+  const fileHash = async (usings: string) => (await read("a.cs", `${usings} namespace N; class A {}`)).units[0].hash;
+  equal(await fileHash("using System.Linq;"), await fileHash(""));
+  notEqual(await fileHash("using System.Timers;"), await fileHash(""));
+});
