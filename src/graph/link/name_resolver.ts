@@ -26,6 +26,8 @@ export class Meaning {
   readonly questions: Set<number> = new Set();
   /** The lookups made so far, which ends cycles of re-exports. */
   readonly visited: Map<string, boolean> = new Map();
+  /** The bindings that are being followed, each with the length of the chain that entered it. */
+  readonly following: Map<string, number> = new Map();
 }
 
 /** A class with all its bases. */
@@ -172,6 +174,11 @@ export class NameResolver {
       if (path.length > 0 && isCall(segments[0])) path.push(`${path.pop()}()`);
       const rest = isCalledModule ? [] : [...path, ...segments.slice(1)];
       const targets = this.scopes.targets(scope, from);
+      // `use log::log` starts at the name that it binds. Following it again would only lengthen the chain, for ever.
+      const key = `${scope.path}\0${name}\0${from}\0${imported}`;
+      const entered = meaning.following.get(key) ?? Infinity;
+      if (segments.length > entered) continue;
+      meaning.following.set(key, segments.length);
       for (const target of targets) {
         const module = moduleOf(target, scope.path);
         if (module) this.#inModule(module, [...prefixOf(target), ...rest], meaning, scope.path);
@@ -180,6 +187,7 @@ export class NameResolver {
         if (target.kind === "outside") this.#outside(imported, segments, meaning);
         else if (isCalledModule || (!module && target.kind !== "parent")) this.#unknown(segments.slice(1), meaning);
       }
+      meaning.following.set(key, entered);
       if (targets.length === 0) this.#unknown(segments.slice(1), meaning);
     }
     return true;
