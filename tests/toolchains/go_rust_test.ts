@@ -96,6 +96,7 @@ pub fn note(name: &str) {
     [/src\/sum|first/, "adds doc first"],
     [/cart\/src\/lib|made|type|till/, "made raw root till"],
     [/night|late|own|deep/, "deep deep_doc late night own"],
-    [undefined, "adds deep deep_doc doc first late made night own raw root second till"],
+    // The library runs once with the feature that one of its tests needs, and once without.
+    [undefined, "adds adds deep deep deep_doc doc first late made made night own raw raw root root second till"],
   ]);
 });

@@ -57,7 +57,7 @@ export class FileScope {
   addModule(name: string, specifier: string, line: number): void {
     this.#origins.set(name, "self");
     this.bind(name, specifier, "", line);
-    Object.assign(this.#import(specifier, line), { uncallable: true });
+    this.#import(specifier, line).uncallable = true;
   }
 
   /** Adds one name of a `use` item that stands `depth` inline modules deep. */
