@@ -1,9 +1,10 @@
-import { extensionOf, folderOf, joinPaths } from "../../model/paths.ts";
+import { folderOf, joinPaths } from "../../model/paths.ts";
 import type { Project, ProjectEdge, ProjectFiles } from "../language.ts";
 import { testsUnder } from "../lockfiles/tests_under.ts";
 import { ConfigReader } from "./config/config_reader.ts";
 import { parseJson } from "./config/parse_data.ts";
 import { FIXTURE_FOLDER } from "./project/file_tree.ts";
+import { readExecutables } from "./project/executables.ts";
 import { conventionsOf } from "./project/frameworks.ts";
 import { Layout } from "./project/layout.ts";
 import { leavesOf } from "./project/packages.ts";
@@ -12,7 +13,7 @@ import { configurationAnchors, suiteEdges } from "./project/suite_edges.ts";
 import { configFiles, scriptCalls } from "./runners/discovery.ts";
 import { findSuites, type FoundSuite, unplannedRunners } from "./runners/find_suites.ts";
 import type { Discovery } from "./runners/test_suite.ts";
-import { HAS_TESTS } from "./specifiers.ts";
+import { AMBIENT_TYPES, HAS_TESTS } from "./specifiers.ts";
 
 /** Configuration that a runner's compiler or a framework's plug-in finds by itself. */
 const COMPILER_CONFIGS = [
@@ -45,7 +46,7 @@ export async function openProject(files: ProjectFiles): Promise<Project> {
     surroundings: [...suites.flatMap(({ projects }) => projects), ...conventions.surroundings],
     tests,
     importMaps: await readImportMaps(layout),
-    executables: await readExecutables(layout),
+    executables: await readExecutables(files),
     autoImports: conventions.autoImports,
   });
   return {
@@ -57,6 +58,7 @@ export async function openProject(files: ProjectFiles): Promise<Project> {
       ...await toolEdges(discovery, suites, resolver),
       ...sourceEdges(layout, tests),
       ...conventions.edges,
+      ...ambientEdges(files, suites),
     ],
     resolve: (specifier, from) => resolver.resolve(specifier, from),
     judge: async (edit, context) => new (await import("./project/judge.ts")).Judge(layout, context).rule(edit),
@@ -102,25 +104,19 @@ function sourceEdges({ files }: Layout, tests: ReadonlySet<string>): ProjectEdge
   ]);
 }
 
+/** Global declarations are compiled with every file, although none imports them. */
+function ambientEdges(files: ProjectFiles, suites: readonly FoundSuite[]): ProjectEdge[] {
+  const ambient = files.sources.filter((path) =>
+    files.declares(path).includes(AMBIENT_TYPES) && /\.d\.[cm]?ts$/.test(path)
+  );
+  return suites.filter(({ checksTypes }) => checksTypes)
+    .flatMap(({ runner }) => ambient.map((file) => ({ from: { runner: runner.id }, to: { file } })));
+}
+
 async function readImportMaps({ files, packages }: Layout): Promise<ResolverSettings["importMaps"]> {
   const named = packages.own.flatMap(({ path, folder, manifest: { importMap } }) =>
     typeof importMap === "string" ? [[path, joinPaths(folder, importMap)]] : []
   );
   const texts = await files.read(named.map(([, map]) => map));
   return new Map(named.map(([path, map]) => [path, { folder: folderOf(map), value: parseJson(texts.get(map)) }]));
-}
-
-/** A script with no extension is not source, but it is the usual way into a command-line program. */
-async function readExecutables({ files, packages }: Layout): Promise<ResolverSettings["executables"]> {
-  const bins = packages.own.flatMap(({ folder, manifest }) =>
-    leavesOf(manifest.bin).map((path) => joinPaths(folder, path))
-  );
-  const candidates = [...bins, ...files.paths.filter((path) => /(?:^|\/)bin\/[^/]+$/.test(path))];
-  const texts = await files.read(candidates.filter((path) => extensionOf(path) === ""));
-  return new Map(
-    [...texts].filter(([, text]) => /^#!.*\b(?:node|deno|bun|tsx)\b/.test(text))
-      .map((
-        [path, text],
-      ) => [path, [...text.matchAll(/["'](\.\.?\/[^"'\n]*|\.\.)["']/g)].map(([, specifier]) => specifier)]),
-  );
 }

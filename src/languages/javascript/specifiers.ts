@@ -21,6 +21,8 @@ export const COMMAND = "<command>";
 export const HAS_TESTS = "tests";
 /** The file has a hook outside any suite, which Mocha runs around the tests of every file. */
 export const ROOT_HOOKS = "hooks";
+/** The file declares types for all files: it is a script, or has `declare global` or `declare module`. */
+export const AMBIENT_TYPES = "ambient";
 /** The file has an `import.meta.vitest` block. */
 export const IN_SOURCE_TESTS = "in-source";
 

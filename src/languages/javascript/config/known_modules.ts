@@ -5,7 +5,6 @@ import { folderOf } from "../../../model/paths.ts";
 import { type ConfigObject, either, isObject, merged, OPEN, optionsOf, ROOT, UNKNOWN } from "./config_value.ts";
 
 export const VITEST_INCLUDE = ["**/*.{test,spec}.?(c|m)[jt]s?(x)"];
-/** Older versions also leave out `dist` and `cypress`. Collecting those too only widens. */
 export const VITEST_EXCLUDE = ["**/node_modules/**", "**/.git/**"];
 
 /** A function of strings, which gives nothing known unless all of them are. */

@@ -4,7 +4,18 @@ import type * as t from "@babel/types";
 import type { Chain } from "../../../model/facts.ts";
 import { COMMAND, GLOB, MOCK, PATTERN } from "../specifiers.ts";
 import type { ReferenceWalker } from "./reference_walker.ts";
-import { type Call, calledName, dottedName, eachChild, isCall, keyOf, stringOf, unwrap } from "./syntax.ts";
+import {
+  type Call,
+  calledName,
+  dottedName,
+  eachChild,
+  isCall,
+  isClosure,
+  isMember,
+  keyOf,
+  stringOf,
+  unwrap,
+} from "./syntax.ts";
 import { asSpecifier, buildsPath } from "./text_of.ts";
 
 const LOADERS = /^(?:_{0,2}require|module\.require|(?:jest|vi|vitest)\.(?:require|import)Actual)$/;
@@ -61,6 +72,11 @@ export function requestedModule(node: t.Node): t.Node | undefined {
   return loads ? node.arguments[0] : undefined;
 }
 
+/** Whether an expression is the real module behind the mock of `specifier`. */
+export function isActualModule(node: t.Node, specifier: string | undefined): boolean {
+  return specifier !== undefined && stringOf(requestedModule(node)) === specifier;
+}
+
 /** Carries out an import. Gives the name of the module where the specifier is constant. */
 export function loadModule(source: t.Node, walker: ReferenceWalker): Chain | undefined {
   const { file, references } = walker;
@@ -96,12 +112,7 @@ export function noteCall(call: Call, walker: ReferenceWalker): number {
     const specifier = stringOf(first.type === "ImportExpression" ? first.source : first);
     if (specifier === undefined) return 0;
     runWhole(MOCK + specifier);
-    const factory = call.arguments[1] as t.Function | undefined;
-    const { index, name: module } = file.request(specifier, first.loc!.start.line);
-    // With no factory the real module is loaded to be copied, and a factory's parameter hands it over.
-    if (!factory?.params || factory.params.length > 0) references.loads.add(index);
-    if (factory?.params?.length) references.mentions.add(module);
-    return 1;
+    return noteMock(specifier, call, walker);
   }
   if (LOCATORS.test(dotted)) {
     const specifier = asSpecifier(walker.textOf(first));
@@ -126,6 +137,23 @@ export function noteCall(call: Call, walker: ReferenceWalker): number {
   else if (KEY_READERS.test(name)) { for (const argument of call.arguments) noteKeys(argument, references.members); }
   else if (dotted === "Reflect.get" && stringOf(call.arguments[1]) === undefined) references.members.add("*");
   return 0;
+}
+
+/** The importers of a mocked module still reach the names that they use in the real one, which only widens. */
+function noteMock(specifier: string, call: Call, walker: ReferenceWalker): number {
+  const factory = call.arguments[1] as t.Node | undefined;
+  const { index, name } = walker.file.request(specifier, call.loc!.start.line);
+  walker.mocked = specifier;
+  const takesOriginal = !!factory && isClosure(factory) && factory.params.length > 0;
+  // With no factory the real module is loaded to be copied.
+  if (!factory || !isClosure(factory) || takesOriginal) walker.references.loads.add(index);
+  const useKeys = (node: t.Node) => {
+    const key = isMember(node) || node.type === "ObjectProperty" ? keyOf(node) ?? "*" : undefined;
+    if (key !== undefined) walker.use(`${name}.${key}`);
+    eachChild(node, useKeys);
+  };
+  if (takesOriginal) useKeys(factory);
+  return 1;
 }
 
 /** `pattern.exec(text)` and `database.exec(sql)` start nothing. */

@@ -2,6 +2,7 @@ import type * as t from "@babel/types";
 import type { Chain, Destination } from "../../../model/facts.ts";
 import { noteCall, requestedModule } from "./call_rules.ts";
 import { isPlatformModule, rootName } from "./file_scope.ts";
+import { addsRoute, isPackageWrapper } from "./known_calls.ts";
 import type { Local } from "./locals.ts";
 import type { ReferenceWalker } from "./reference_walker.ts";
 import { type Call, calledName, dottedName, isCall, isClosure, isMember, isTypeOnly, keyOf, unwrap } from "./syntax.ts";
@@ -18,8 +19,6 @@ const COPIERS = /^_?(?:extend|assign|objectAssign|merge)$/;
  */
 export const INTO_FRESH_OBJECT = 32;
 const STORES = /^(?:set|add|push|unshift)$/;
-const ROUTER_FACTORIES = /^(?:express|koa|@koa\/router|koa-router|fastify|hono|polka|connect|restify)$/;
-const ROUTE_METHODS = /^(?:get|post|put|patch|delete|head|options|all|use|param)$/;
 
 /**
  * Tells what code runs at once from what it only stores: in a variable, in its result, or in some destination.
@@ -68,7 +67,7 @@ export class EagerFlow {
         return node.alternate ? this.statement(node.alternate) : undefined;
       case "BlockStatement":
       case "TSModuleBlock":
-        return this.#block(node.body);
+        return this.#block(node.body, node.type === "TSModuleBlock");
       default:
         if (!isTypeOnly(node)) this.run(node);
     }
@@ -76,21 +75,21 @@ export class EagerFlow {
 
   /** A function's body, in the scope of its parameters. */
   body(node: t.Function): void {
-    if (node.body.type === "BlockStatement") this.statement(node.body);
+    if (node.body.type === "BlockStatement") this.#block(node.body.body, true);
     else this.value(node.body, this.#resultGoesTo);
   }
 
-  #block(statements: readonly t.Node[]): void {
+  #block(statements: readonly t.Node[], isBody: boolean): void {
     this.#walker.locals.within(statements, (scope) => {
       const declarations = statements.map((node) => node.type === "ExportNamedDeclaration" && node.declaration || node);
       for (const local of scope.values()) {
-        // A function that a block declares is visible around the block in a script.
-        if (local.value && (local.constant || local.value.type === "FunctionDeclaration")) {
+        if (local.value && (local.constant || (isBody && local.value.type === "FunctionDeclaration"))) {
           this.#held.set(local, [local.value]);
         }
       }
       for (const node of declarations) {
-        if (node.type === "FunctionDeclaration") this.stored.add(node);
+        // In a script, a function that an inner block declares is also visible around that block.
+        if (node.type === "FunctionDeclaration" && isBody) this.stored.add(node);
         else if (node.type !== "VariableDeclaration" || node.kind !== "const") this.statement(node);
         else {
           for (const part of node.declarations) {
@@ -291,6 +290,9 @@ export class EagerFlow {
     const name = dottedName(callee);
     const isGlobal = name !== "" && !walker.file.rootOf(name) && !walker.locals.find(rootName(name));
     if (isGlobal && name === "Object.assign" && this.#copy(node, to)) return;
+    if (isPackageWrapper(node, walker.file) && !walker.locals.find(rootName(name))) {
+      return node.arguments.forEach((argument) => this.value(argument, to));
+    }
     if (isGlobal && WRAPPERS.test(name)) {
       if (to.length > 0) noteCall(node, walker);
       for (const argument of node.arguments) {
@@ -334,11 +336,15 @@ export class EagerFlow {
   }
 
   /** Copying into an object that only this code knows stores what is copied. Says whether the call does that. */
-  #copy({ arguments: [first, ...sources] }: Call, to: Destination[]): boolean {
-    const held = first && this.#freshLocal(unwrap(first));
-    if (!held && !(first && isFresh(unwrap(first)))) return false;
+  #copy(node: Call, to: Destination[]): boolean {
+    const [first, ...sources] = node.arguments;
+    if (!first) return false;
+    const held = this.#freshLocal(unwrap(first));
+    const isOwn = this.#isOwnFunction(first);
+    if (!held && !isOwn && !isFresh(unwrap(first))) return false;
     this.value(first, to);
-    for (const source of sources) this.#lookInto(source, to);
+    for (const source of sources) this.#lookInto(source, isOwn ? [...to, { variable: dottedName(first) }] : to);
+    if (isOwn) this.effects.push(node);
     held?.push(...sources);
     return true;
   }
@@ -368,9 +374,7 @@ export class EagerFlow {
     const names = callee.split(".");
     if (names.length !== this.#depthOfName(callee) + 1) return undefined;
     const container = names.slice(0, -1).join(".");
-    const made = file.names.get(container)?.value;
-    const factory = made && isCall(made) ? file.rootOf(dottedName(made.callee))?.specifier : undefined;
-    if (factory && ROUTER_FACTORIES.test(factory) && ROUTE_METHODS.test(calledName(node))) {
+    if (addsRoute(container, calledName(node), file)) {
       references.mentions.add(container);
       return container;
     }
@@ -388,12 +392,21 @@ export class EagerFlow {
     this.effects.push(node);
   }
 
+  /** A function of this file has no setters, so giving it a property runs nothing. */
+  #isOwnFunction(node: t.Node): boolean {
+    const { file } = this.#walker;
+    const top = node.type === "Identifier" && !this.#local(node) ? file.names.get(node.name) : undefined;
+    return top?.kind === "function" ||
+      (top?.kind === "const" && !!top.value && (isClosure(top.value) || isPackageWrapper(top.value, file)));
+  }
+
   /** Where assigning to `target` puts a value, if that is known. */
   #placeOf(target: t.Node, value: t.Node): Destination[] | undefined {
     const { file, references } = this.#walker;
     if (target.type === "Identifier") {
-      const kind = this.#local(target) ? undefined : file.names.get(target.name)?.kind;
-      if (kind !== "let" && kind !== "var") return undefined;
+      // A `var` with a first value may have an eager part, which knows nothing of a later one.
+      const top = this.#local(target) ? undefined : file.names.get(target.name);
+      if (top?.kind !== "let" && (top?.kind !== "var" || top.value)) return undefined;
       references.mentions.add(target.name);
       return [{ variable: target.name }];
     }
@@ -407,9 +420,7 @@ export class EagerFlow {
     const holder = object.type === "Identifier" ? file.names.get(object.name) : undefined;
     if (!holder || holder.kind === "module") return undefined;
     const variable = this.#walker.value(object)!;
-    const isOwnFunction = holder.kind === "function" ||
-      (holder.kind === "const" && !!holder.value && isClosure(holder.value));
-    if (!isOwnFunction) references.calls.add(variable);
+    if (!this.#isOwnFunction(object)) references.calls.add(variable);
     if (key !== undefined) references.members.add(key);
     return [{ variable }];
   }

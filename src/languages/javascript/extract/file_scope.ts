@@ -80,6 +80,10 @@ export class FileScope {
   /** Gives a unit the hash in `hasher`, and in a typed file the signature of `shape`. */
   seal(draft: Draft, hasher: SyntaxHasher, shape?: t.Node | null): void {
     draft.unit.hash = hasher.hash;
+    const code = shape?.type === "ClassProperty" ? shape.value : shape;
+    const { params, body } = (code ?? {}) as Partial<t.Function>;
+    const first = params && body && (body.type === "BlockStatement" ? body.body[0] : body);
+    if (first && first.loc!.start.line > draft.unit.line) draft.unit.bodyLine = first.loc!.start.line;
     if (this.typed) draft.unit.signature = signatureOf(shape, hasher);
   }
 

@@ -30,7 +30,8 @@ export function readFunction(
   if (node.async || node.generator) return;
   if (node.body.type === "BlockStatement" && node.body.body.length > MAX_FACTORY_STATEMENTS) return;
   const { references, flow, keeps, usesThis } = analyseCall(node, chain, walker);
-  if (usesThis && receiver) return;
+  // Through `this` it may reach what has been put on its prototype or beside it.
+  if (usesThis) return;
   if (keeps.some((places) => places !== null)) draft.unit.keeps = keeps;
   const defersSomething = flow.stored.size > 0 || [...draft.references.uses].some((used) => !references.uses.has(used));
   if (defersSomething) draft.eager = { references, hash: new SyntaxHasher().add(node, flow.stored).hash };

@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import type { Chain } from "../../../model/facts.ts";
-import { IN_SOURCE_TESTS, ROOT_HOOKS, SELF } from "../specifiers.ts";
+import { AMBIENT_TYPES, IN_SOURCE_TESTS, ROOT_HOOKS, SELF } from "../specifiers.ts";
 import { requestedModule } from "./call_rules.ts";
 import type { FileScope, TopName } from "./file_scope.ts";
 import { LoadCode } from "./load_code.ts";
@@ -19,6 +19,7 @@ export class ModuleReader {
   /** The import that a statement or declarator carries out, if it does nothing else. */
   readonly #links = new Map<t.Node, number | undefined>();
   #isCommonJs = false;
+  #isModule = false;
 
   constructor(file: FileScope) {
     this.#file = file;
@@ -28,6 +29,7 @@ export class ModuleReader {
 
   read(statements: readonly t.Node[]): void {
     const file = this.#file;
+    this.#isModule = statements.some(({ type }) => /^(?:TS)?(?:Import|Export)/.test(type));
     statements.forEach((statement, position) => this.#declare(statement, position));
     // `import` declarations are carried out before any statement.
     for (const [node, index] of this.#links) {
@@ -131,6 +133,7 @@ export class ModuleReader {
       const draft = file.addUnit("<in-source tests>", "test", node);
       walker.into(draft.references, undefined, () => walker.visit(node.consequent));
       file.seal(draft, file.hasher().add(node));
+      draft.unit.hidden = true;
       file.declares.add(IN_SOURCE_TESTS);
     } else if (!this.#conditionalExport(node)) load.statement(node);
     if (
@@ -162,6 +165,7 @@ export class ModuleReader {
     const names = node.type === "VariableDeclaration"
       ? node.declarations.flatMap((part) => boundNames(part.id))
       : [declaredName(node) ?? []].flat();
+    if (isAmbient || !this.#isModule) file.declares.add(AMBIENT_TYPES);
     // An overload, or a type that shares a value's name, must not make that value look edited.
     const own = isAmbient ? [] : names.filter((name) => !file.names.has(name));
     if (own.length < names.length || own.length === 0) this.load.noteTypes(node);
@@ -256,6 +260,10 @@ export class ModuleReader {
     }
     const chain = this.#name(names.at(-1)!, value, place);
     for (const name of names) file.exports.push([name, chain]);
+    const passedOn = names.includes("*") ? file.names.get(chain) : undefined;
+    if (passedOn?.kind === "module") {
+      file.addImport({ specifier: passedOn.specifier!, line: place.loc!.start.line, star: "export" });
+    }
     // Replacing the module drops the names that were exported before.
     if (names.includes("*") && file.exports.length > 1) this.load.note(String(file.exports.length));
   }

@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import type { Chain } from "../../../model/facts.ts";
 import type { ReferenceSet } from "../../reference_set.ts";
 import { COMMAND, HAS_TESTS, SELF } from "../specifiers.ts";
-import { loadModule, noteCall, requestedModule } from "./call_rules.ts";
+import { isActualModule, loadModule, noteCall, requestedModule } from "./call_rules.ts";
 import { computedKey } from "./computed_key.ts";
 import { type FileScope, isPlatformModule } from "./file_scope.ts";
 import { Locals } from "./locals.ts";
@@ -33,6 +33,8 @@ export class ReferenceWalker {
   /** How often the walked code has used its `this`, and its `arguments`. */
   thisUses = 0;
   argumentsUses = 0;
+  /** The specifier of the last module that the walked code has mocked. */
+  mocked?: string;
   readonly #suites: string[] = [];
 
   constructor(readonly file: FileScope) {
@@ -172,7 +174,10 @@ export class ReferenceWalker {
         return this.visit(node.right);
       case "ObjectPattern":
       case "ArrayPattern":
-        return this.visitPattern(node);
+        return this.visitPattern(node, true);
+      case "SpreadElement":
+        // `...jest.requireActual("x")` passes the module on under its own names, which its importers are followed to.
+        return isActualModule(node.argument, this.mocked) ? void this.value(node.argument) : this.visit(node.argument);
       case "BinaryExpression":
         return this.#binary(node);
       case "TemplateLiteral":

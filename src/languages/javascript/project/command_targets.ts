@@ -2,6 +2,7 @@ import { foldersAbove, joinPaths, nameOf } from "../../../model/paths.ts";
 import type { Target } from "../../language.ts";
 import { entriesOf } from "../config/config_value.ts";
 import { SCRIPT_EXTENSION } from "../specifiers.ts";
+import { FIXTURE_FOLDER } from "./file_tree.ts";
 import type { Layout } from "./layout.ts";
 import { leavesOf, type Package } from "./packages.ts";
 import { type Invocation, invocationsOf } from "./shell_words.ts";
@@ -19,8 +20,11 @@ const ELSEWHERE = /^(?:-r|--recursive|-F|--filter|-w|--workspaces?|-C|--prefix|-
 export class CommandTargets {
   readonly #layout: Layout;
 
-  constructor(layout: Layout) {
+  readonly #executables: ReadonlyMap<string, unknown>;
+
+  constructor(layout: Layout, executables: ReadonlyMap<string, unknown>) {
     this.#layout = layout;
+    this.#executables = executables;
   }
 
   /** The targets of a line that is run from `folder` or from one above it. */
@@ -49,8 +53,12 @@ export class CommandTargets {
       for (const word of words) targets.push(...this.#scripts(word.replace(/^npm:/, ""), owners, seen));
       if (program === "concurrently") { for (const word of words) targets.push(...this.of(word, places[0], seen)); }
     }
-    // A program that is not spelled out is most likely the package's own.
+    // A program that is not spelled out may be any that the package has, its samples included.
     const isComputed = program === "*" || (isRun && words.find((word) => !word.startsWith("-")) === "*");
+    for (const path of isComputed ? this.#layout.tree.under(root) : []) {
+      const isSample = FIXTURE_FOLDER.test(path) && SCRIPT_EXTENSION.test(path);
+      if (isSample || (this.#executables.has(path) && !path.endsWith(".sh"))) targets.push({ kind: "module", path });
+    }
     for (const owner of packages.own) {
       const { bin, name } = owner.manifest;
       for (const [command, path] of typeof bin === "string" ? [[nameOf(String(name)), bin]] : entriesOf(bin)) {

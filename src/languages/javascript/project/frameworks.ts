@@ -15,6 +15,7 @@ interface Framework {
   /** Its configuration file, and the keys of more aliases in it. */
   readonly moreAliases?: readonly [stem: string, ...keys: string[]];
   readonly provided?: RegExp;
+  readonly hasUnknownAliases?: true;
   /** The files, from the package's folder, that it serves without anything importing them. */
   readonly routes?: RegExp;
   /** The files whose exports, and the components whose names, are in every file's scope. */
@@ -41,6 +42,7 @@ const FRAMEWORKS: readonly Framework[] = [
     routes: /^src\/(?:routes\/|params\/|hooks\.)/,
   },
   { packages: ["@remix-run/dev", "@react-router/dev"], routes: /^app\/(?:routes[/.]|root\.|entry\.)/ },
+  { packages: ["babel-plugin-module-resolver", "module-alias", "mochapack"], hasUnknownAliases: true },
   { packages: ["unplugin-auto-import"], autoImported: /^(?:src\/)?(?:composables|hooks|utils|stores?)\// },
   { packages: ["unplugin-vue-components"], autoComponents: /^src\/components\/(.*)\.\w+$/ },
 ];
@@ -57,6 +59,7 @@ export async function conventionsOf({ layout, reader }: Discovery, tests: Readon
   const conventions: Conventions = { surroundings: [], edges: [], groups: new Map(), autoImports: new Map() };
   for (const { folder, dependencies } of layout.packages.own) {
     for (const framework of FRAMEWORKS.filter(({ packages }) => packages.some((name) => dependencies.has(name)))) {
+      const { provided, hasUnknownAliases } = framework;
       const [stem, ...keys] = framework.moreAliases ?? [];
       const config = stem === undefined ? undefined : configIn(layout, folder, [stem]);
       const more = config === undefined ? [] : entriesOf(at((await reader.read(config)).value, ...keys));
@@ -66,7 +69,7 @@ export async function conventionsOf({ layout, reader }: Discovery, tests: Readon
           replacement: place.startsWith(ROOT) ? place : `${ROOT}/${joinPaths(folder, place)}`,
         }))
       );
-      conventions.surroundings.push({ folder, aliases, provided: framework.provided, mockFolders: [] });
+      conventions.surroundings.push({ folder, aliases, provided, hasUnknownAliases, mockFolders: [] });
 
       const label = `js:auto:${folder}`;
       for (const path of layout.tree.scriptsUnder(folder).filter((path) => !tests.has(path))) {

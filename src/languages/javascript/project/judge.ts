@@ -21,7 +21,7 @@ const TYPE_KEYS = /^(?:types|typings|typesVersions)$/;
 const RUNNER_PROGRAMS = /^(?:vitest|jest|(?:_|ts-)?mocha|playwright|react-scripts|craco|react-app-rewired)$/;
 /** Compiler options that change what is reported or written beside the code, and not the code. */
 const CHECKING_OPTIONS =
-  /^(?:strict\w+|no(?:Unused|Implicit|Unchecked|Fallthrough|Property|Error)\w*|noEmit\w*|allowUn\w+|exactOptional\w+|useUnknown\w+|skip\w*LibCheck|forceConsistent\w+|declaration\w*|isolatedDeclarations|composite|incremental|tsBuildInfoFile|types|typeRoots|lib|checkJs|pretty|plugins|sourceMap|removeComments|erasableSyntaxOnly)$/;
+  /^(?:strict\w*|no(?:Unused|Implicit|Unchecked|Fallthrough|Property|Error)\w*|noEmit\w*|allowUn\w+|exactOptional\w+|useUnknown\w+|skip\w*LibCheck|forceConsistent\w+|declaration\w*|isolatedDeclarations|composite|incremental|tsBuildInfoFile|types|typeRoots|lib|checkJs|pretty|plugins|sourceMap|removeComments|erasableSyntaxOnly)$/;
 const TOOL_FILES =
   /^(?:\.babelrc(?:\.json)?|babel\.config\.json|\.swcrc|\.browserslistrc|\.postcssrc.*|\.npmrc|\.nvmrc|\.node-version|\.yarnrc(?:\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|mocha\.opts|\.env(?:\.(?!example|sample|template|dist).*)?)$/;
 const LINTER_FILES =

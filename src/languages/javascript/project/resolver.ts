@@ -33,7 +33,7 @@ export interface ResolverSettings {
   readonly tests: ReadonlySet<string>;
   /** The import maps that a `deno.json` names, by its path. */
   readonly importMaps: ReadonlyMap<string, { readonly folder: string; readonly value: unknown }>;
-  /** What each script with no extension imports. */
+  /** The specifiers that each script that is not source may lead to. */
   readonly executables: ReadonlyMap<string, readonly string[]>;
   /** The group that a framework puts in scope of each file under a folder. */
   readonly autoImports: ReadonlyMap<string, string>;
@@ -41,7 +41,7 @@ export interface ResolverSettings {
 
 /** Resolves specifiers as Node, TypeScript, Vite, Jest and Deno would, and keeps the candidates of all. */
 export class Resolver {
-  readonly commands: CommandTargets;
+  readonly #commands: CommandTargets;
   readonly #layout: Layout;
   readonly #settings: ResolverSettings;
   readonly #known = new Map<string, Target[]>();
@@ -50,7 +50,7 @@ export class Resolver {
   constructor(layout: Layout, settings: ResolverSettings) {
     this.#layout = layout;
     this.#settings = settings;
-    this.commands = new CommandTargets(layout);
+    this.#commands = new CommandTargets(layout, settings.executables);
     this.#hasMocks = layout.files.sources.some((path) => path.includes("__mocks__/"));
   }
 
@@ -58,17 +58,22 @@ export class Resolver {
     if (specifier === SELF) return modules([from]);
     return remember(this.#known, `${folderOf(from)}\0${specifier}`, () => {
       const targets = this.#special(specifier, from) ?? this.#module(specifier, from);
-      const all = targets.flatMap((target) => this.#withHidden(target));
-      return [...new Map(all.map((target) => [Object.values(target).join("\0"), target])).values()];
+      const found = new Map<string, Target>();
+      const add = (target: Target) => {
+        const key = Object.values(target).join("\0");
+        if (found.has(key)) return;
+        found.set(key, target);
+        if (target.kind === "module") this.#hiddenImports(target.path).forEach(add);
+      };
+      targets.forEach(add);
+      return [...found.values()];
     });
   }
 
-  /** A target, and what it imports out of the extractor's sight. */
-  #withHidden(target: Target): Target[] {
-    if (target.kind !== "module") return [target];
-    if (UNREAD_MODULES.test(target.path)) return [target, this.#anythingAround(target.path)];
-    const imported = this.#settings.executables.get(target.path) ?? [];
-    return [target, ...imported.flatMap((specifier) => this.#module(specifier, target.path))];
+  /** What a file that is not source imports. */
+  #hiddenImports(path: string): Target[] {
+    if (UNREAD_MODULES.test(path)) return [this.#anythingAround(path)];
+    return (this.#settings.executables.get(path) ?? []).flatMap((specifier) => this.#special(specifier, path) ?? []);
   }
 
   #anythingAround(path: string): Target {
@@ -85,7 +90,7 @@ export class Resolver {
     }
     if (specifier[0] !== "<") return undefined;
     if (specifier.startsWith(PATH)) return this.#guess(after(PATH), from);
-    if (specifier.startsWith(COMMAND)) return this.commands.of(after(COMMAND), folderOf(from));
+    if (specifier.startsWith(COMMAND)) return this.#commands.of(after(COMMAND), folderOf(from));
     if (specifier.startsWith(PATTERN)) return this.#pattern(after(PATTERN), from);
     if (specifier.startsWith(GLOB)) return this.#glob(after(GLOB), from);
     if (specifier.startsWith(MOCK)) return this.#mocks(after(MOCK), from);
@@ -139,9 +144,16 @@ export class Resolver {
     const around = this.#settings.surroundings.filter(({ folder }) => isUnder(from, folder));
     if (around.some(({ provided }) => provided?.test(specifier))) return [{ kind: "outside" }];
     const isInstalled = packages.own.some(({ dependencies }) => dependencies.has(name));
-    const mayBeOurs = VIRTUAL.test(specifier) ||
-      (!isInstalled && around.some(({ hasUnknownAliases }) => hasUnknownAliases));
-    return mayBeOurs ? [outside, this.#anythingAround(from)] : [outside];
+    if (isInstalled) return [outside];
+    if (VIRTUAL.test(specifier) || around.some(({ hasUnknownAliases }) => hasUnknownAliases)) {
+      return [outside, this.#anythingAround(from)];
+    }
+    // `NODE_PATH`, or some other setting out of our sight, may make a package's own folders importable.
+    const root = packages.rootOf(folderOf(from));
+    const local = ["", "src", "lib", "app"].flatMap((folder) =>
+      this.#layout.tree.modulesAt(joinPaths(root, folder, specifier))
+    );
+    return [...modules(local), outside];
   }
 
   #packagesNamed(name: string, from: string) {

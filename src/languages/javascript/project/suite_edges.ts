@@ -60,6 +60,8 @@ function anchorsOf(target: Target): Anchor[] {
   switch (target.kind) {
     case "module":
       return [SCRIPT_EXTENSION.test(target.path) ? { whole: target.path } : { file: target.path }];
+    case "outside":
+      return target.package === undefined ? [] : [{ package: target.package }];
     case "anything":
       return [{ under: target.under }];
     default:

@@ -204,6 +204,7 @@ async function projectFrom(
     setup: [
       ...itemsOf(SETUP_KEYS.map((key) => at(config, key))),
       ...MODULE_KEYS.flatMap((key) => moduleNames(at(config, key))),
+      ...at(config, "automock") === true ? [`${ROOT}/${joinPaths(folder, "*__mocks__/*")}`] : [],
       ...isOpen(config) ? likelySetup(layout.tree.scriptsUnder(folder), folder) : [],
     ].map((item) => typeof item === "string" ? withRoot(item, folder) : item),
     aliases: entriesOf(mapper).flatMap(([pattern, targets]) =>

@@ -1,4 +1,4 @@
-import { folderOf, joinPaths, nameOf, relativePath } from "../../../model/paths.ts";
+import { folderOf, foldersAbove, joinPaths, nameOf, relativePath } from "../../../model/paths.ts";
 import type { Configuration } from "../config/config_reader.ts";
 import {
   at,
@@ -115,7 +115,7 @@ async function projectsOf(
   args: Arguments,
 ): Promise<VitestProject[]> {
   const { layout, reader } = discovery;
-  const main = path === undefined ? [] : [await reader.read(path)];
+  const main = path === undefined ? await inherited(discovery, root) : [await reader.read(path)];
   const value = main[0]?.value ?? {};
   const workspaceName = args.values(/^--workspace$/)[0] ??
     stringsOf(at(value, "test", "workspace")).find((name) => /workspace\.\w+$/.test(name));
@@ -159,6 +159,15 @@ async function projectsOf(
   return projects;
 }
 
+/** A folder with no configuration of its own gets the nearest one above, unless that lists projects. */
+async function inherited({ layout, reader }: Discovery, root: string): Promise<Configuration[]> {
+  const path = root === ""
+    ? undefined
+    : foldersAbove(root).map((folder) => configIn(layout, folder, CONFIG_STEMS)).find(Boolean);
+  const found = path === undefined ? [] : [await reader.read(path)];
+  return found.filter(({ value }) => (at(value, "test", "projects") ?? at(value, "test", "workspace")) === undefined);
+}
+
 /** The folders and configuration files that a list of projects names. */
 export function placesOf({ layout }: Discovery, root: string, globs: readonly string[]): string[] {
   const matcher = (list: readonly string[]) => globMatcher(list.map((glob) => rootedGlob(root, glob)));
@@ -189,7 +198,9 @@ function projectFrom(
   const test = at(config, "test");
   const folder = repositoryPath(base, stringsOf(at(test, "root") ?? at(config, "root"))[0] ?? "");
   const dir = repositoryPath(folder, stringsOf(at(test, "dir"))[0] ?? "");
-  const exclude = [...VITEST_EXCLUDE, ...certainStrings(at(test, "exclude"))];
+  const version = layout.packages.around(folder).map(({ dependencies }) => dependencies.get("vitest")).find(Boolean);
+  const oldDefaults = /^[\^~]?[0-3]\./.test(version ?? "") && !isOpen(config) ? ["**/dist", "**/cypress"] : [];
+  const exclude = [...VITEST_EXCLUDE, ...certainStrings(at(test, "exclude") ?? oldDefaults)];
   const orDefault = (value: unknown, defaults: string[]) =>
     optionsOf(value).flatMap((option) => option === undefined ? defaults : stringsOf(option));
   const include = at(test, "include");
