@@ -1,4 +1,5 @@
 import type { ChangeOptions } from "../app/workspace.ts";
+import { MAX_MANIFEST_BYTES } from "../manifest/manifest.ts";
 import { UserError } from "../model/user_error.ts";
 import type { Option, Positional } from "./command.ts";
 import type { Arguments } from "./parse_arguments.ts";
@@ -56,7 +57,7 @@ export async function changeOptionsOf(args: Arguments, terminal: Terminal): Prom
 /** The value of `MANIFEST_ARGUMENT`. */
 export async function manifestOf(args: Arguments, terminal: Terminal): Promise<string | { text: string } | undefined> {
   const name = args.text("manifest");
-  return name === "-" ? { text: await terminal.readStdin() } : name;
+  return name === "-" ? { text: await terminal.readStdin(MAX_MANIFEST_BYTES) } : name;
 }
 
 /** What `git diff --name-only` prints, with or without `-z`. */

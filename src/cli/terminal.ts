@@ -16,8 +16,8 @@ export interface Terminal {
   readonly columns: number;
   /** Aborted once nobody reads standard output, as after `| head`. Later writes are dropped. */
   readonly closed: AbortSignal;
-  /** All of standard input. */
-  readStdin(): Promise<string>;
+  /** All of standard input, or if that is over `limit` characters, enough of it to show so. */
+  readStdin(limit?: number): Promise<string>;
 }
 
 export function processTerminal(): Terminal {
@@ -29,7 +29,14 @@ export function processTerminal(): Terminal {
       return (Deno.stdout.isTerminal() || Deno.stderr.isTerminal()) && Deno.consoleSize().columns || 100;
     },
     closed: closing.signal,
-    readStdin: () => new Response(Deno.stdin.readable).text(),
+    async readStdin(limit = Infinity) {
+      let text = "";
+      for await (const piece of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
+        text += piece;
+        if (text.length > limit) break;
+      }
+      return text;
+    },
   };
 }
 

@@ -1,8 +1,6 @@
 import { createHash } from "node:crypto";
 import { canonicalJson } from "./canonical_json.ts";
 
-export { canonicalJson };
-
 /** The SHA-256 of a value's canonical JSON, in hexadecimal. */
 export function digestOf(value: unknown): string {
   return createHash("sha256").update(canonicalJson(value)).digest("hex");

@@ -81,7 +81,9 @@ export function suiteStatus({ run, complete, test_files, verdict }: SuitePlan): 
 export function warnings(plan: Plan): string[] {
   const { unplanned_runners: runners, missing_blobs: blobs } = plan;
   return [
-    ...runners.length > 0 ? [`Not planned, so run these yourself: ${runners.join(", ")}.`] : [],
+    ...runners.length > 0
+      ? [`Not planned, so run these yourself${plan.suites ? " unless a suite does" : ""}: ${runners.join(", ")}.`]
+      : [],
     ...blobs.length > 0
       ? [`This partial clone lacks ${countOf(blobs.length, "blob")}, which widened the plan. JSON lists them.`]
       : [],

@@ -1,9 +1,11 @@
+import type { Progress } from "../../app/ports.ts";
 import { watchPlans } from "../../app/watch_plans.ts";
 import { UserError } from "../../model/user_error.ts";
 import { renderPlan, untold } from "../../reports/render_plan.ts";
 import type { CliCommand } from "../command.ts";
 import { reportFailure, warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
+import { withProgressBar } from "../progress_bar.ts";
 import { BASE_OPTION, MANIFEST_ARGUMENT, WORKING_TREE_OPTION } from "../shared_options.ts";
 import { withWorkspace } from "../with_workspace.ts";
 
@@ -36,7 +38,18 @@ export const watchCommand: CliCommand = {
       signal: closed,
     };
     await withWorkspace(args, async (workspace) => {
-      for await (const plan of watchPlans({ workspace, warn: (message) => warn(terminal, message) }, options)) {
+      let bar: Progress | undefined;
+      const plans = watchPlans(
+        { workspace, progress: (...report) => bar?.(...report), warn: (message) => warn(terminal, message) },
+        options,
+      );
+      // Only the first plan can take long, as it may have to build the index.
+      let next = await withProgressBar(terminal, (progress) => {
+        bar = progress;
+        return plans.next();
+      });
+      for (bar = undefined; !next.done; next = await plans.next()) {
+        const plan = next.value;
         if (plan instanceof UserError) await reportFailure(terminal, plan);
         else if (format === "json") await stdout.write(`${JSON.stringify(plan)}\n`);
         else {
