@@ -13,6 +13,9 @@ export interface ExtractedUnit {
 /** Lists the units of one file. */
 export type UnitExtractor = (path: string, content: string) => readonly ExtractedUnit[];
 
+/** Languages that share a parser with another, by their files' names. */
+const SHARED: Readonly<Record<string, RegExp>> = { typescript: /\.[cm]?tsx?$/, c: /\.[ch]$/ };
+
 const extractors = new Map<string, UnitExtractor>();
 
 /**
@@ -31,7 +34,8 @@ const extractors = new Map<string, UnitExtractor>();
  * ```
  */
 export function registerExtractor(language: string, extractor: UnitExtractor): void {
-  const names = [...new Set(LANGUAGES.flatMap(({ name, dialects }) => [name, ...Object.values(dialects)]))];
+  const known = LANGUAGES.flatMap(({ name, dialects }) => [name, ...Object.values(dialects)]);
+  const names = [...new Set([...known, ...Object.keys(SHARED)])];
   if (!names.includes(language)) {
     throw new UserError(`Cannot register an extractor for ${JSON.stringify(language)}: no such language`, {
       hint: choiceHint(String(language), names),
@@ -43,5 +47,7 @@ export function registerExtractor(language: string, extractor: UnitExtractor): v
 /** The plug-in that reads a path, if there is one. A dialect's comes before its language's. */
 export function extractorFor(path: string): UnitExtractor | undefined {
   const dialect = extractors.size === 0 ? undefined : dialectOf(path);
-  return dialect && (extractors.get(dialect.name) ?? extractors.get(dialect.language.name));
+  if (!dialect) return undefined;
+  const names = [dialect.name, Object.keys(SHARED).find((name) => SHARED[name].test(path)) ?? dialect.language.name];
+  return extractors.get(names[0]) ?? extractors.get(names[1]);
 }

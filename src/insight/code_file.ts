@@ -27,8 +27,6 @@ export interface CodeFile {
   /** What tests can cover: its units, or in a file that has none, its variables. */
   readonly coverable: readonly CodeUnit[];
   readonly tests: readonly TestUnit[];
-  /** Its uses of `new Function(`. */
-  readonly evaluations: number;
 }
 
 /** The labels of variables that stand in for a package or for generated code, and hold none of their own. */
@@ -54,7 +52,6 @@ export function codeFile(facts: Facts, extracted?: readonly CodeUnit[]): CodeFil
     units,
     coverable: units.length > 0 ? units : [...variables.values()],
     tests: testUnits(facts, names),
-    evaluations: facts.units.filter((unit) => unit.uses?.includes("Function()")).length,
   };
 }
 

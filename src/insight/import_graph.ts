@@ -2,6 +2,9 @@ import type { Graph } from "../graph/graph.ts";
 import { Kind } from "../graph/node_table.ts";
 import { append, compareText, remember, sumOf } from "../model/collections.ts";
 
+/** An import with more candidates is a pattern or a computed name. */
+const MOST_CANDIDATES = 3;
+
 /** Which files import which. A name that comes through a barrel or a package also ties the file that defines it. */
 export class ImportGraph {
   readonly #imports = new Map<string, string[]>();
@@ -12,11 +15,14 @@ export class ImportGraph {
     const { edges, nodes } = graph;
     const { kinds } = nodes.columns;
     const paths = new Map<number, string>();
+    const guesses = new Map<string, Set<string>>();
     const pathOf = (node: number) => remember(paths, node, () => nodes.path(node));
     for (let at = 0; at < edges.length; at += 3) {
       if (kinds[edges[at]] !== Kind.Types || kinds[edges[at + 1]] !== Kind.Types) continue;
       const [from, to] = [pathOf(edges[at]), pathOf(edges[at + 1])];
-      if (!files.has(from) || !files.has(to)) continue;
+      if (!files.has(from) || !files.has(to) || remember(guesses, from, () => guessedImports(graph, from)).has(to)) {
+        continue;
+      }
       append(this.#imports, from, to);
       if (!isTestSide(from)) append(this.#importers, to, from);
     }
@@ -69,4 +75,14 @@ export class ImportGraph {
   #neighbours(path: string): string[] {
     return [...this.#imports.get(path) ?? [], ...this.#importers.get(path) ?? []];
   }
+}
+
+/** The files that only a pattern or a computed import may mean. A plan must follow those; they couple nothing. */
+function guessedImports(graph: Graph, path: string): Set<string> {
+  const imports = graph.ledger().files.get(path)!.source!.targets
+    .map((targets) => targets.flatMap((target) => target.kind === "module" ? [target.path] : []));
+  const guessed = new Set(imports.filter(({ length }) => length > MOST_CANDIDATES).flat());
+  return guessed.size === 0
+    ? guessed
+    : guessed.difference(new Set(imports.filter(({ length }) => length <= MOST_CANDIDATES).flat()));
 }

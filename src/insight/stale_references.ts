@@ -58,8 +58,7 @@ export function staleReferences(surveys: Iterable<readonly [string, Survey]>, re
         return inFile(fileAt(from.path)) ?? namesakes.find(({ path }) => folderOf(path) === from.path);
       case "outside": {
         // A library that was once copied in is no loss, so only a recent deletion counts.
-        const path = from.specifier.replaceAll(".", "/");
-        const found = ["", "src", "lib", folderOf(testFile)].map((folder) => fileAt(joinPaths(folder, path)));
+        const found = ["", "src", "lib", folderOf(testFile)].map((folder) => fileAt(joinPaths(folder, from.module)));
         return inFile(found.find((path) => path && removals.recentFiles.has(path)));
       }
     }

@@ -36,7 +36,7 @@ export function traceTests(input: TraceInput): Map<string, Map<string, Trace>> {
     [...tests].map(([path, units]) => [path, units.map(({ name }) => nodes.findIn(Kind.Unit, path, name))]),
   );
   const { hops, next } = walkBack(input, [...testNodes.values()].flat());
-  const { kinds, hashes } = nodes.columns;
+  const { hashes } = nodes.columns;
   const traces = new Map<number, Trace>();
   const traceFrom = (start: number): Trace | undefined => {
     if (start === NONE || hops[start] === UNSEEN) return undefined;
@@ -45,8 +45,7 @@ export function traceTests(input: TraceInput): Map<string, Map<string, Trace>> {
     return remember(traces, entry, () => {
       let target = entry;
       while (next[target] !== NONE) target = next[target];
-      // Loading a module is no reference to what is in it.
-      return { hops: Math.max(hops[entry], kinds[target] === Kind.Load ? 1 : 0), entry, target };
+      return { hops: hops[entry], entry, target };
     });
   };
   const nearest = (...found: (Trace | undefined)[]) =>
@@ -82,10 +81,12 @@ function walkBack(input: TraceInput, testNodes: readonly number[]): { hops: Int1
     // A class and its constructor, or a module and a name in it, are one step.
     (files[node] !== files[from] || (kinds[node] === Kind.Unit && kinds[from] !== Kind.Load)) && !isTestSide(node);
 
-  let current = [...new Set(input.targets)].filter((node) => node !== NONE);
-  for (const node of current) hops[node] = 0;
-  for (let level = 0, step = 1; current.length > 0; level = Math.min(level + 1, UNSEEN - 1)) {
-    const further: number[] = [];
+  const targets = [...new Set(input.targets)].filter((node) => node !== NONE);
+  // Loading a module is no reference to what is in it.
+  for (const node of targets) hops[node] = kinds[node] === Kind.Load && !isTestSide(node) ? 1 : 0;
+  let current = targets.filter((node) => hops[node] === 0);
+  for (let level = 0, step = 1; current.length > 0 || level === 0; level = Math.min(level + 1, UNSEEN - 1)) {
+    const further = level === 0 ? targets.filter((node) => hops[node] === 1) : [];
     for (let wave = current; wave.length > 0; step++) {
       const nextWave: number[] = [];
       for (const node of wave) {

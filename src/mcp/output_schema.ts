@@ -62,6 +62,28 @@ const RESULTS: Readonly<Record<string, JsonSchema>> = {
     summary: anyObject,
   }, { snapshot: string }),
   why: object({ test_id: string, selected: boolean, reason: string, chain: list(string), via: steps }),
+  validate: object({ valid: boolean, ...all(list(anyObject), "faults warnings") }, { message: string }),
+  nexus: object({
+    verdict: oneOf("pass", "warn", "fail", "review"),
+    changes: list(object(all(string, "contract path kind severity reason"))),
+    findings: list(object({ ...all(string, "consumer contract path reason coverage"), graph_path: list(string) })),
+    unknown_edges: list(string),
+    summary: anyObject,
+  }),
+  replay: object({
+    commits: list(object({ ...all(string, "commit verdict"), ...all(integer, "selected total") })),
+    summary: anyObject,
+  }),
+  record: object({
+    reports: list(object({ ...all(string, "file format kind status"), ...all(integer, "test_files unmatched") })),
+    unmatched: integer,
+  }),
+  audit: object({
+    verdict: oneOf("passed", "missed", "unclear"),
+    missed: list(string),
+    skipped_failures: list(object({ ...all(string, "test_id file"), excuse: nullable(string) })),
+    seconds_saved: nullable(number),
+  }),
   diff_impact: either(
     impacts,
     object({ status: oneOf("no_changes"), ref: string, branch: nullable(string), message: string }),

@@ -26,22 +26,9 @@ export interface CliResult {
  * The child inherits `DENO_COVERAGE_DIR`, through which it adds to the test run's coverage.
  */
 export function spawnCli(args: string[], options: CliOptions): Deno.ChildProcess {
-  const store = options.store ?? ".impactweave";
   const [program, ...leading] = [...options.wrapper ?? [], Deno.execPath()];
   return new Deno.Command(program, {
-    args: [
-      ...leading,
-      "run",
-      "--quiet",
-      "--no-prompt",
-      `--config=${inProject("deno.json")}`,
-      "--allow-run=git",
-      `--allow-read=${store},${inProject("src")}`,
-      `--allow-write=${store}`,
-      ...options.denoFlags ?? [],
-      inProject("mod.ts"),
-      ...args,
-    ],
+    args: [...leading, ...cliArguments(args, options)],
     cwd: options.cwd,
     clearEnv: true,
     env: { ...isolatedEnvironment(), NO_COLOR: "1", ...options.env },
@@ -49,6 +36,23 @@ export function spawnCli(args: string[], options: CliOptions): Deno.ChildProcess
     stdout: "piped",
     stderr: "piped",
   }).spawn();
+}
+
+/** What `spawnCli` gives Deno, for clients that start the process themselves. */
+export function cliArguments(args: string[], options: Omit<CliOptions, "cwd"> = {}): string[] {
+  const store = options.store ?? ".impactweave";
+  return [
+    "run",
+    "--quiet",
+    "--no-prompt",
+    `--config=${inProject("deno.json")}`,
+    "--allow-run=git",
+    `--allow-read=${store},${inProject("src")}`,
+    `--allow-write=${store}`,
+    ...options.denoFlags ?? [],
+    inProject("mod.ts"),
+    ...args,
+  ];
 }
 
 /** Runs the CLI to its end: `await runCli(["test-plan"], { cwd: repo.root })`. */

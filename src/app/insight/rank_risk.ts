@@ -17,6 +17,7 @@ import { LineHistory } from "../history/line_history.ts";
 import { lockHolders } from "../tools/handlers/locks.ts";
 import { branchCommits } from "./branch.ts";
 import type { CodeView } from "./code_view.ts";
+import { countEvaluations } from "./count_evaluations.ts";
 import { RecordedHealth } from "./recorded_health.ts";
 
 const PARTNERS_SHOWN = 3;
@@ -30,7 +31,6 @@ export interface RiskOptions {
 /** All of a file's risk but who wrote it. */
 interface Assessment extends RiskInput {
   readonly path: string;
-  readonly file: CodeFile;
   readonly partners: readonly Partner[];
   readonly neighbours: readonly string[];
 }
@@ -73,7 +73,6 @@ export async function rankRisk(
     );
     return {
       path,
-      file,
       partners,
       neighbours,
       churnScore: churnScore(history.commitsOf(path), history.data.times, context.now),
@@ -91,9 +90,15 @@ export async function rankRisk(
 
   const lineHistory = new LineHistory(workspace, known, context);
   const rowsOf = async (batch: readonly Assessment[]) => {
-    const lines = await lineHistory.linesByAuthor(batch.map(({ path }) => path));
+    const paths = batch.map(({ path }) => path);
+    const [lines, evaluations] = await Promise.all([lineHistory.linesByAuthor(paths), countEvaluations(view, paths)]);
     return batch.map((each) =>
-      rowOf(each, authorConcentration([...lines.get(each.path)!.values()]), holders.get(each.path))
+      rowOf(
+        each,
+        authorConcentration([...lines.get(each.path)!.values()]),
+        evaluations.get(each.path) ?? 0,
+        holders.get(each.path),
+      )
     );
   };
   return {
@@ -110,8 +115,8 @@ export async function rankRisk(
   };
 }
 
-function rowOf(assessment: Assessment, concentration: number, holder: string | undefined) {
-  const { path, file, edges, partners, neighbours } = assessment;
+function rowOf(assessment: Assessment, concentration: number, evaluations: number, holder: string | undefined) {
+  const { path, edges, partners, neighbours } = assessment;
   const terms = breakdownOf(assessment, concentration);
   const breakdown = Object.fromEntries(
     Object.entries(terms).map(([name, value]) => [name, rounded(value)]),
@@ -122,7 +127,7 @@ function rowOf(assessment: Assessment, concentration: number, holder: string | u
     risk_score: riskOf(terms),
     shadow_edge_count: edges.total - edges.call,
     dynamic_edge_count: edges.dynamic_import,
-    unknown_require_count: file.evaluations,
+    unknown_require_count: evaluations,
     hidden_risk_factor: breakdown.hidden_risk,
     new_file_boost: breakdown.new_file_boost,
     coupling_partners: partners.slice(0, PARTNERS_SHOWN).map(({ path, commits }) => ({

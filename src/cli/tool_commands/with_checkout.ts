@@ -1,10 +1,10 @@
-import { openWorkspace } from "../../adapters/open_workspace.ts";
 import { Checkout } from "../../app/tools/checkout.ts";
 import { failureOf } from "../../app/tools/failure_of.ts";
 import { jsonText } from "../../reports/escape.ts";
 import type { Option } from "../command.ts";
 import type { Arguments } from "../parse_arguments.ts";
 import { REPO_OPTION } from "../shared_options.ts";
+import { withWorkspace } from "../with_workspace.ts";
 
 /** The options that say which checkout a tool or a server works on, and how. */
 export const CHECKOUT_OPTIONS: Readonly<Record<string, Option>> = {
@@ -22,13 +22,6 @@ export function jsonFailure(error: unknown, argv: readonly string[]): string | u
   return argv.includes("--json") ? jsonText(failureOf(error)) : undefined;
 }
 
-export async function withCheckout<T>(args: Arguments, use: (checkout: Checkout) => Promise<T>): Promise<T> {
-  const plugin = args.text("plugin");
-  if (plugin !== undefined) await (await import("./load_plugin.ts")).loadPlugin(plugin);
-  const workspace = await openWorkspace({ repo: args.text("repo"), storageDir: args.text("storage-dir") });
-  try {
-    return await use(new Checkout(workspace, { shards: args.text("shards")?.split(",") }));
-  } finally {
-    workspace.close();
-  }
+export function withCheckout<T>(args: Arguments, use: (checkout: Checkout) => Promise<T>): Promise<T> {
+  return withWorkspace(args, (workspace) => use(new Checkout(workspace, { shards: args.text("shards")?.split(",") })));
 }

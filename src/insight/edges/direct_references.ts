@@ -83,14 +83,15 @@ export class DirectReferences {
       return void this.loose.push({ name: missing[0], type, from });
     }
     for (const { from, imported } of bindings) {
-      const { specifier, strict } = scope.facts.imports[from];
+      const { strict } = scope.facts.imports[from];
       const asked = [...imported === "" ? [] : imported.split("."), ...segments.slice(1)];
       for (const target of scopes.targets(scope, from)) {
         const name = missing[0] ?? asked[0] ?? segments[0];
         let supplier: Supplier | undefined;
         if (target.kind === "missing") supplier = target;
-        else if (target.kind === "outside" && target.package) supplier = { kind: "outside", specifier };
-        else if (target.kind === "module" && missing.length > 0) {
+        else if (target.kind === "outside" && target.package) {
+          supplier = { kind: "outside", module: target.package.replace(/^.*?:/, "") };
+        } else if (target.kind === "module" && missing.length > 0) {
           supplier = { kind: "module", path: target.path, isCertain: !!strict && imported === name };
         } else if (target.kind === "group" && missing.length > 0) {
           supplier = this.#packageOf([moduleOf(target, scope.path)!]);

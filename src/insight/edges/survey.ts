@@ -47,4 +47,4 @@ export type Supplier =
   /** No file is at about this path. */
   | { readonly kind: "missing"; readonly path: string }
   /** It passes for a dependency, as a deleted top-level module does. */
-  | { readonly kind: "outside"; readonly specifier: string };
+  | { readonly kind: "outside"; readonly module: string };

@@ -24,15 +24,19 @@ export function coChangePartners(
   among?: ReadonlySet<number>,
 ): Partner[] {
   const { paths, headBlobs, filesOfCommits } = history.data;
-  const shared = new Map<number, { path: string; commits: number; lastCommit: number }>();
+  const shared = new Map<number, { path: string; commits: number; lastCommit: number; countedAt: number }>();
   for (const at of history.commitsOf(path)) {
     if (among?.has(at) === false) continue;
     const files = listAt(filesOfCommits, at);
     if (files.length > MOST_FILES) continue;
     for (const file of files) {
       const partner = shared.get(file);
-      if (partner) partner.commits++;
-      else if (headBlobs[file] !== "") shared.set(file, { path: paths[file], commits: 1, lastCommit: at });
+      // A commit may have one file under two of its names.
+      if (partner?.countedAt === at) continue;
+      if (partner) [partner.commits, partner.countedAt] = [partner.commits + 1, at];
+      else if (headBlobs[file] !== "") {
+        shared.set(file, { path: paths[file], commits: 1, lastCommit: at, countedAt: at });
+      }
     }
   }
   return [...shared.values()].filter((partner) => partner.commits >= fewest && partner.path !== path)
