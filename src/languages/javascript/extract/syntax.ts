@@ -174,7 +174,7 @@ export function returnedValues({ body }: t.Function): t.Node[] {
 
 export function linesOf(node: t.Node): { line: number; endLine: number } {
   const decorator = (node as t.ClassDeclaration).decorators?.[0];
-  return { line: Math.min(node.loc!.start.line, decorator?.loc!.start.line ?? Infinity), endLine: node.loc!.end.line };
+  return { line: Math.min(node.loc!.start.line, (decorator ?? node).loc!.start.line), endLine: node.loc!.end.line };
 }
 
 /** Text as a name that a chain can hold. */
