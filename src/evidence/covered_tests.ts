@@ -1,6 +1,6 @@
 import { qualifiedNames } from "../graph/link/file_scope.ts";
 import { remember, sortedUnique } from "../model/collections.ts";
-import type { Facts } from "../model/facts.ts";
+import type { Facts, Unit } from "../model/facts.ts";
 import type { ChangedUnit, Impact, Reached, Step } from "../model/impact.ts";
 import { runsWhenCalled } from "./function_map.ts";
 import { ANYWHERE, type Measurement } from "./measurement.ts";
@@ -45,8 +45,9 @@ function witnessesOf(changed: ChangedUnit, facts: Facts | undefined): { name: st
   const { units } = facts;
   const names = new Set([changed.name.split(".").at(-1)!]);
   const readers = new Set<number>();
+  const holderOf = ({ parent }: Unit) => parent ? [units[parent].name] : [];
   const byName = Map.groupBy(
-    units.flatMap((unit, at) => namesIn(unit, units).map((name) => ({ name, at }))),
+    units.flatMap((unit, at) => [...namesIn(unit), ...holderOf(unit)].map((name) => ({ name, at }))),
     (use) => use.name,
   );
   for (const name of names) {

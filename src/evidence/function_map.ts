@@ -24,6 +24,8 @@ export function headerOf({ line, bodyLine }: Unit, { lines }: Source): string {
   return lines.slice(line - 1, (bodyLine ?? line) - 1).join("\n");
 }
 
+const OVERLOAD = /^\s*@(\w+\.)?overload\b/;
+
 /** Tells from the lines of one file which functions ran. */
 export class FunctionMap {
   readonly functions: readonly NamedFunction[];
@@ -37,7 +39,9 @@ export class FunctionMap {
     this.functions = functionsOf(source);
     this.#starts = Map.groupBy(this.functions, ({ unit }) => unit.line);
     for (const named of this.functions) {
-      const { line, bodyLine = line, endLine } = named.unit;
+      const { line, endLine } = named.unit;
+      // An overload is all header: the function that follows takes its place.
+      const bodyLine = OVERLOAD.test(source.lines[line - 1]) ? endLine + 1 : named.unit.bodyLine ?? line;
       for (let at = line; at < bodyLine; at++) this.#headers.add(at);
       for (let at = bodyLine; at <= endLine; at++) (this.#holders[at] ??= []).push(named);
     }

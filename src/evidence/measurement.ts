@@ -16,8 +16,11 @@ export interface MeasuredFile {
   readonly blob: string;
   /** The targets that ran each function, by its qualified name. Under `ANYWHERE`, those that ran any line. */
   readonly ran: ReadonlyMap<string, ReadonlySet<string>>;
-  /** The functions of which `ran` tells the whole truth, so that a target which is not listed does not depend on them. */
-  readonly traced: ReadonlySet<string>;
+  /**
+   * The functions whose every run is accounted for, each with the targets that may use the result of another's run. A
+   * target that is neither here nor in `ran` does not depend on the function.
+   */
+  readonly traced: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
 export const ANYWHERE = "";

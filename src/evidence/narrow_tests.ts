@@ -35,7 +35,7 @@ export function isUntouched(test: string, measurements: readonly Measurement[], 
     const names = bodyEdits.get(path);
     return names?.length &&
       measurements.every(({ files, partlySeen }) =>
-        !partlySeen.has(test) && names.every((name) => files.get(path)?.traced.has(name))
+        !partlySeen.has(test) && names.every((name) => files.get(path)?.traced.get(name)?.has(test) === false)
       );
   });
 }

@@ -25,10 +25,10 @@ export async function traceOwners(
     const isCertain = found.length === 1 || (owner !== undefined && !hasTests);
     // A declared target owns all that its command ran, in whichever file.
     const owns = owner !== undefined && (found.length === 0 || declared.has(owner));
-    const phase = PHASE.exec(name)?.[1] ?? "run";
     return [name, {
       tests: [...found.length === 1 ? found : [], ...owns ? [owner] : []],
-      isShared: !isCertain || phase !== "run",
+      isShared: !isCertain,
+      fixturesOf: /\|(setup|teardown)$/.test(name) ? name.replace(PHASE, "") : undefined,
     }];
   }));
 }

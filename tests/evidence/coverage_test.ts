@@ -105,6 +105,13 @@ const HIDDEN_RUNS: Record<string, { files: Record<string, string>; ran: Record<s
     files: { "lib.py": `${INNER}kept = None\ndef outer():\n    global kept\n    kept = kept or inner()\n` },
     ran: { "lib.py": { [ONE]: [2, 6], [TWO]: [6] } },
   },
+  "an attribute that is filled once": {
+    files: {
+      "lib.py": `${INNER}class Box:\n    kept = None\n    def get(self):\n        if self.kept is None:\n` +
+        "            self.kept = inner()\n    def show(self):\n        return self.kept or self.get()\nouter = Box().show\n",
+    },
+    ran: { "lib.py": { [ONE]: [2, 6, 7, 9], [TWO]: [9] } },
+  },
   "a call at load": {
     files: { "lib.py": `${INNER}kept = inner()\ndef outer():\n    return kept\n` },
     ran: { "lib.py": { "": [1, 2, 3, 4], [ONE]: [5], [TWO]: [5] } },
@@ -116,6 +123,14 @@ const HIDDEN_RUNS: Record<string, { files: Record<string, string>; ran: Record<s
   "a fixture that is set up once": {
     files: { "lib.py": `${INNER}def outer():\n    return inner()\n` },
     ran: { "lib.py": { "test_one.py::test_it|setup": [2, 4] }, "test_two.py": { [TWO]: [4] } },
+  },
+  "a session's fixture": {
+    files: {
+      "lib.py": `${INNER}def outer():\n    return 0\n`,
+      "conftest.py":
+        'import pytest, lib\n@pytest.fixture(scope="session", autouse=True)\ndef data():\n    lib.inner()\n',
+    },
+    ran: { "lib.py": { "test_one.py::test_it|setup": [2], "test_one.py::test_more|setup": [2], [TWO]: [4] } },
   },
   "a child process": {
     files: {
@@ -145,6 +160,26 @@ for (const [what, { files, ran }] of Object.entries(HIDDEN_RUNS)) {
     deepStrictEqual(await project.selected(), ["test_one.py", "test_two.py"]);
   });
 }
+
+Deno.test("a cache keeps only the tests that ask it, and what its built-in types' methods are called counts for nothing", async () => {
+  const lib =
+    "from functools import cache\nclass Row:\n    def split(self):\n        return 1\n@cache\ndef words(text):\n" +
+    "    return text.split()\ndef outer(text=None, row=None):\n    if text:\n        words(text)\n    if row:\n        Row().split()\n";
+  const THREE = "test_three.py::test_it|run";
+  const tests = Object.fromEntries(["one", "two", "three"].map((name) => [`test_${name}.py`, CALLS_LIB]));
+  using project = new Project({ ...tests, "lib.py": lib, "impactweave.yaml": NARROWING });
+  const ran = {
+    [ONE]: [4, 7, 9, 10, 11, 12],
+    "test_one.py::test_more|run": [7, 9, 10, 11],
+    [TWO]: [9, 10, 11],
+    [THREE]: [9, 11],
+  };
+  await project.json("record", project.out("c.json", contexts({ "lib.py": ran })));
+  project.edit("lib.py", "return 1", "return 2");
+  deepStrictEqual(await project.selected(), ["test_one.py"]);
+  project.repo.write({ "lib.py": lib.replace("text.split()", "text.split(' ')") });
+  deepStrictEqual(await project.selected(), ["test_one.py", "test_two.py"]);
+});
 
 Deno.test("coverage adds a test that the graph cannot link, until a newer run shows otherwise", async () => {
   using project = new Project({

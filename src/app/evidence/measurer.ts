@@ -1,12 +1,11 @@
+import { CodeUsers } from "../../evidence/code_users.ts";
 import { type GoModules, pathOfGoImport } from "../../evidence/go_modules.ts";
 import type { CaseLocator } from "../../evidence/locate_cases.ts";
 import { type CoveredFile, fitsSource, mapCoverage } from "../../evidence/map_coverage.ts";
 import type { Measurement } from "../../evidence/measurement.ts";
 import { isAbsolute, PathMatcher } from "../../evidence/path_matcher.ts";
 import type { CoverageReport, FileCoverage } from "../../evidence/report.ts";
-import { ProcessStarters } from "../../evidence/process_starters.ts";
 import { traceOwners } from "../../evidence/trace_owners.ts";
-import { sortedUnique } from "../../model/collections.ts";
 import type { NamedReport } from "./named_report.ts";
 import type { SnapshotSources } from "./snapshot_sources.ts";
 
@@ -21,7 +20,7 @@ export interface Measured {
 /** Puts coverage reports that were measured on one snapshot in the repository's own terms. */
 export class Measurer {
   #matcher?: PathMatcher;
-  #starters?: Promise<ProcessStarters>;
+  #users?: Promise<CodeUsers>;
   #goModules?: Promise<GoModules>;
 
   constructor(
@@ -46,22 +45,21 @@ export class Measurer {
       if (!source || !fitsSource(coverage, source)) unmatchedFiles.push(name);
       else covered.set(path, { source, coverage: [...covered.get(path)?.coverage ?? [], coverage] });
     }
-    const measured = mapCoverage(covered, owners);
-    const tests = new Set(measured.size === 0 ? [] : sortedUnique(owners.values().flatMap(({ tests }) => tests)));
-    const partlySeen = tests.size === 0
-      ? tests
-      : (await (this.#starters ??= this.#readStarters())).testsAmong(measured);
+    const users = await (this.#users ??= this.#readUsers());
+    const hasFixtures = owners.values().some(({ fixturesOf }) => fixturesOf !== undefined);
+    const fixtureFiles = await this.sources.read(hasFixtures ? users.fixtureFiles : []);
+    const measured = mapCoverage(covered, owners, users, fixtureFiles);
     return {
-      measurement: { snapshot: this.sources.snapshot, tests, partlySeen, files: measured },
+      measurement: { snapshot: this.sources.snapshot, ...measured },
       unmatchedFiles: unmatchedFiles.sort(),
       unmatchedTests: names.filter((name) => name !== "" && owners.get(name)!.tests.length === 0).sort(),
     };
   }
 
-  async #readStarters(): Promise<ProcessStarters> {
+  async #readUsers(): Promise<CodeUsers> {
     const { context: { index }, snapshot } = this.sources;
     const graph = await index.graphAt(snapshot);
-    return new ProcessStarters(graph, (path) => index.factsOf(graph, path));
+    return new CodeUsers(graph, (path) => index.factsOf(graph, path));
   }
 
   /** The repository's path for each of the report's that fits exactly one. */

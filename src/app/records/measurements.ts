@@ -5,10 +5,7 @@ import { canonicalJson } from "../../model/canonical_json.ts";
 import type { FileVersion, Snapshot } from "../../model/snapshot.ts";
 
 /** A `MeasuredFile` as JSON. Tests are given by their `position`. */
-interface StoredFunctions {
-  readonly ran: [name: string, tests: number[]][];
-  readonly traced: string[];
-}
+type StoredFunctions = Record<"ran" | "traced", [name: string, tests: number[]][]>;
 
 /** Equal snapshots give equal text. */
 export function snapshotText({ tree, edits }: Snapshot): string {
@@ -24,6 +21,8 @@ function snapshotOf(text: string): Snapshot {
 export function addMeasurement(database: DatabaseSync, report: number, measurement: Measurement, now: number): void {
   const snapshot = snapshotText(measurement.snapshot);
   const positions = new Map([...measurement.tests].map((test, position) => [test, position]));
+  const encode = (functions: MeasuredFile["ran"]): StoredFunctions["ran"] =>
+    [...functions].map(([name, tests]) => [name, [...tests].flatMap((test) => positions.get(test) ?? [])]);
   const supersede = database.prepare(`
     DELETE FROM measured_tests WHERE test = ?
     AND (SELECT snapshot FROM measurements WHERE measurements.report = measured_tests.report) != ?
@@ -37,10 +36,7 @@ export function addMeasurement(database: DatabaseSync, report: number, measureme
     addTest.run(test, report, position, Number(measurement.partlySeen.has(test)));
   }
   for (const [path, { blob, ran, traced }] of measurement.files) {
-    const functions: StoredFunctions = {
-      ran: [...ran].map(([name, tests]) => [name, [...tests].map((test) => positions.get(test)!)]),
-      traced: [...traced],
-    };
+    const functions: StoredFunctions = { ran: encode(ran), traced: encode(traced) };
     addFile.run(report, path, blob, JSON.stringify(functions));
   }
   database.exec(
@@ -69,13 +65,11 @@ export function readMeasurements(
     .map(({ report, snapshot }) => {
       const rows = testsOf.all(report);
       const tests = new Map(rows.map(({ test, position }) => [position as number, test as string]));
+      const decode = (functions: StoredFunctions["ran"]) =>
+        new Map(functions.map(([name, positions]) => [name, new Set(positions.flatMap((at) => tests.get(at) ?? []))]));
       const files = filesOf.all(report, wanted).map(({ path, blob, functions }): [string, MeasuredFile] => {
         const { ran, traced }: StoredFunctions = JSON.parse(functions as string);
-        return [path as string, {
-          blob: blob as string,
-          ran: new Map(ran.map(([name, positions]) => [name, new Set(positions.flatMap((at) => tests.get(at) ?? []))])),
-          traced: new Set(traced),
-        }];
+        return [path as string, { blob: blob as string, ran: decode(ran), traced: decode(traced) }];
       });
       return {
         snapshot: remember(snapshots, snapshot as string, () => snapshotOf(snapshot as string)),
