@@ -52,6 +52,8 @@ Deno.test("javascript: a script's settings are kept, and its filters and watcher
         "node --experimental-vm-modules node_modules/jest/bin/jest.js --coverage -u",
         "env NODE_OPTIONS=--experimental-vm-modules npx --no-install jest --runTestsByPath test/a.test.js",
       ],
+      ["node tools/flags.js mocha test", "npx --no-install mocha test/a.test.js"],
+      ["yarn jest --ci", "npx --no-install jest --ci --runTestsByPath test/a.test.js"],
       ["node --import tsx --test --watch test/", "node --import tsx --test test/a.test.js"],
       ["deno test --allow-net=localhost --coverage=out test", "deno test --allow-net=localhost test/a.test.js"],
     ]

@@ -10,8 +10,9 @@ import { Layout } from "./project/layout.ts";
 import { leavesOf } from "./project/packages.ts";
 import { Resolver, type ResolverSettings } from "./project/resolver.ts";
 import { configurationAnchors, suiteEdges } from "./project/suite_edges.ts";
-import { configFiles, scriptCalls } from "./runners/discovery.ts";
+import { configFiles } from "./runners/discovery.ts";
 import { findSuites, type FoundSuite, unplannedRunners } from "./runners/find_suites.ts";
+import { scriptCalls } from "./runners/script_calls.ts";
 import type { Discovery } from "./runners/test_suite.ts";
 import { AMBIENT_TYPES, HAS_TESTS } from "./specifiers.ts";
 
@@ -38,7 +39,7 @@ const BUILD_CONFIGS = [
 export async function openProject(files: ProjectFiles): Promise<Project> {
   const layout = await Layout.read(files);
   const reader = new ConfigReader(files, (specifier, from) => layout.locate(specifier, from));
-  const discovery = { layout, reader, calls: scriptCalls(layout) };
+  const discovery = { layout, reader, calls: scriptCalls(layout.packages.own) };
   const suites = await findSuites(discovery);
   const tests = new Set(suites.flatMap(({ runner }) => runner.tests));
   const conventions = await conventionsOf(discovery, tests);

@@ -23,6 +23,8 @@ export const HAS_TESTS = "tests";
 export const ROOT_HOOKS = "hooks";
 /** The file declares types for all files: it is a script, or has `declare global` or `declare module`. */
 export const AMBIENT_TYPES = "ambient";
+/** The file has examples in its documentation comments, which `deno test --doc` runs. */
+export const DOC_TESTS = "doc";
 /** The file has an `import.meta.vitest` block. */
 export const IN_SOURCE_TESTS = "in-source";
 

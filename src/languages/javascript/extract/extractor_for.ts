@@ -1,7 +1,8 @@
 import type * as t from "@babel/types";
 import type { Facts, Unit } from "../../../model/facts.ts";
+import { hashText } from "../../../model/hash.ts";
 import type { Extractor } from "../../language.ts";
-import { AUTO_IMPORTS, JSX_RUNTIME } from "../specifiers.ts";
+import { AUTO_IMPORTS, DOC_TESTS, JSX_RUNTIME } from "../specifiers.ts";
 import { readComponent, splitComponent } from "./component.ts";
 import { type Draft, FileScope } from "./file_scope.ts";
 import type { LoadCode } from "./load_code.ts";
@@ -11,6 +12,7 @@ import { parseScript, type ScriptDialect } from "./parse_script.ts";
 /** Comments that a runner or a compiler acts on. */
 const PRAGMA = /@(?:(?:vitest|jest)-environment|jsx|module-tag|flow\b|vue\/)[^\n]*/g;
 const TYPE_PRAGMA = /^\/\s*<reference[^\n]*|@(?:ts|deno)-[^\n]*/g;
+const EXAMPLE = /```(?:[jt]sx?|m[jt]s|javascript|typescript)\b(?![^\n]*ignore)([^`]*(?:`(?!``)[^`]*)*)```/g;
 /** What classic JSX is usually set to call. */
 const JSX_FACTORIES = ["React", "h", "jsx", "createElement", "Fragment", "preact", "m"];
 
@@ -39,6 +41,7 @@ function extract(
     if (line) reader.load.note(line.value);
   }
   const pragmas = readComments(comments ?? [], file, reader.load);
+  readExamples(comments ?? [], file);
   linkJsx(file, pragmas);
   noteElidedImports(file, reader.load);
   reader.load.finish();
@@ -75,6 +78,22 @@ function readComments(comments: readonly t.Comment[], file: FileScope, load: Loa
     for (const [text] of value.matchAll(TYPE_PRAGMA)) load.noteTypes(text);
   }
   return pragmas;
+}
+
+/** Examples in documentation comments are a test that only the file itself has. */
+function readExamples(comments: readonly t.Comment[], file: FileScope): void {
+  for (const comment of comments) {
+    if (comment.value[0] !== "*") continue;
+    for (const [, code] of comment.value.matchAll(EXAMPLE)) {
+      const { unit, references } = file.addUnit("<examples>", "test", comment as unknown as t.Node);
+      Object.assign(unit, { hash: hashText(code), hidden: true });
+      for (const [, specifier] of code.matchAll(/(?:from|import) *\(?["']([^"'\n]+)["']/g)) {
+        references.loads.add(file.requestWhole(specifier, unit.line));
+      }
+      for (const [, member] of code.matchAll(/\.([A-Za-z_$][\w$]*)/g)) references.members.add(member);
+      file.declares.add(DOC_TESTS);
+    }
+  }
 }
 
 /** JSX calls a runtime that the file does not import, or a factory that it imports and never seems to use. */

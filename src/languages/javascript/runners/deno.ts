@@ -2,13 +2,14 @@ import { joinPaths } from "../../../model/paths.ts";
 import { at, ROOT, stringsOf } from "../config/config_value.ts";
 import { escapeGlob, FIXTURE_FOLDER } from "../project/file_tree.ts";
 import { Arguments } from "../project/shell_words.ts";
+import { DOC_TESTS } from "../specifiers.ts";
 import { collect, environmentOf, foldersUsing, impliedCalls } from "./discovery.ts";
 import type { Discovery, TestSuite } from "./test_suite.ts";
 
 const NAMES = ["**/{*_,*.,}test.{ts,tsx,mts,js,mjs,jsx}", "**/__tests__/**/*.{ts,tsx,mts,js,mjs,jsx}"];
 const TAKES_VALUE =
   /^(?:-c|--(?:config|import-map|filter|reporter|junit-path|preload|import|lock|seed|location|cert))$/;
-const NOT_KEPT = /^--(?:watch|coverage|filter|inspect|clean|doc$)/;
+const NOT_KEPT = /^--(?:watch|coverage|filter|inspect|clean)/;
 
 export function findDenoTest(discovery: Discovery): TestSuite[] {
   const { layout } = discovery;
@@ -35,12 +36,14 @@ export function findDenoTest(discovery: Discovery): TestSuite[] {
     const globs = specs.flatMap((
       spec,
     ) => [spec.includes("*") ? spec : escapeGlob(spec), ...NAMES.map((name) => `${spec}/${name}`)]);
-    const found = collect(layout, folder, globs.length > 0 ? globs : NAMES, [
-      ...ignored,
-      ...fromConfig("exclude"),
-      ...fromConfig("test", "exclude"),
-      "**/node_modules",
-    ]);
+    const excluded = [...ignored, ...fromConfig("exclude"), ...fromConfig("test", "exclude"), "**/node_modules"];
+    const documented = args.has(/^--doc$/)
+      ? collect(layout, folder, specs.length > 0 ? specs.map((spec) => `${spec}/**`) : ["**"], excluded)
+      : [];
+    const found = [
+      ...collect(layout, folder, globs.length > 0 ? globs : NAMES, excluded),
+      ...documented.filter((path) => layout.files.declares(path).includes(DOC_TESTS)),
+    ];
     const isOwn = (path: string) =>
       !FIXTURE_FOLDER.test(path) && (config !== undefined || layout.files.declares(path).includes("deno"));
     const isFirst = scripted.findIndex((other) => other.folder === folder && other.script === script) === index;

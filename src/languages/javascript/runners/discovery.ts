@@ -12,27 +12,11 @@ import {
 } from "../config/config_value.ts";
 import { escapeGlob, FIXTURE_FOLDER, globMatcher } from "../project/file_tree.ts";
 import type { Layout } from "../project/layout.ts";
-import { invocationsOf } from "../project/shell_words.ts";
 import { HAS_TESTS } from "../specifiers.ts";
 import type { Discovery, ScriptCall } from "./test_suite.ts";
 
 export const CODE_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 const TEST_NAME = /[._-](?:test|spec|e2e(?:-spec)?)\.[cm]?[jt]sx?$/;
-
-export function scriptCalls({ packages }: Layout): ScriptCall[] {
-  const rank = (script: string) =>
-    script === "test" ? 0 : /watch|debug|update|dev|only|cov|\bui\b/.test(script) ? 2 : 1;
-  return packages.own.flatMap(({ folder, scripts }) =>
-    [...scripts].sort(([a], [b]) => rank(a) - rank(b)).flatMap(([script, line]) => {
-      let cwd = folder;
-      return invocationsOf(line).flatMap((call): ScriptCall[] => {
-        if (call.program === "cd") cwd = joinPaths(cwd, call.args[0] ?? "");
-        const isIndirect = /^(?:yarn|pnpm)$/.test(call.program) && call.args.length > 0 && !scripts.has(call.args[0]);
-        return [{ ...call, ...isIndirect && { program: call.args[0], args: call.args.slice(1) }, folder: cwd, script }];
-      });
-    })
-  );
-}
 
 /** The repository's own files with one of these names. */
 export function configFiles(

@@ -75,7 +75,15 @@ export async function findJest(discovery: Discovery): Promise<TestSuite[]> {
       undefined;
     const key = `${call.folder}\0${variant}`;
     if (suites.has(key) || members.has(joinPaths(call.folder, named ?? ""))) continue;
-    const projects = await projectsAt(discovery, joinPaths(call.folder, named ?? ""), fromCommand(call, args));
+    let projects = await projectsAt(
+      discovery,
+      joinPaths(call.folder, named ?? ""),
+      call.folder,
+      fromCommand(call, args),
+    );
+    // Configuration that finds no test was probably misread.
+    const isMisread = projects.every(({ tests }) => tests.length === 0) && call.script !== "";
+    if (isMisread) projects = [await projectFrom(discovery, UNKNOWN, call.folder, projects[0]?.configurations ?? [])];
     // A project of a larger configuration is run through that one.
     for (const { folder, configurations } of projects.filter(({ folder }) => folder !== call.folder)) {
       for (const place of [folder, configurations[0]?.files[0]]) members.add(place);
@@ -91,7 +99,7 @@ export async function findJest(discovery: Discovery): Promise<TestSuite[]> {
         filtered: ["--runTestsByPath"],
       },
       checksTypes: projects.some(({ checksTypes }) => checksTypes),
-      takesLeftovers: leftovers.includes(call),
+      takesLeftovers: isMisread || leftovers.includes(call),
     });
   }
   return [...suites.values()];
@@ -99,15 +107,7 @@ export async function findJest(discovery: Discovery): Promise<TestSuite[]> {
 
 function asJestCall(call: ScriptCall): ScriptCall[] {
   if (call.program === "jest") return [call];
-  if (WRAPPERS.test(call.program) && call.args[0] === "test") return [{ ...call, args: call.args.slice(1) }];
-  // `node --experimental-vm-modules node_modules/jest/bin/jest.js`
-  const script = call.program === "node"
-    ? call.args.findIndex((word) => /\/(?:\.bin|bin)\/jest(?:\.js)?$/.test(word))
-    : -1;
-  if (script < 0) return [];
-  const flags = call.args.slice(0, script).filter((word) => !word.startsWith("--inspect"));
-  const environment = [...call.environment, ...flags.length > 0 ? [`NODE_OPTIONS=${flags.join(" ")}`] : []];
-  return [{ ...call, environment, program: "jest", args: call.args.slice(script + 1) }];
+  return WRAPPERS.test(call.program) && call.args[0] === "test" ? [{ ...call, args: call.args.slice(1) }] : [];
 }
 
 /** The settings that the command adds to its configuration. */
@@ -127,6 +127,7 @@ function fromCommand(call: ScriptCall, args: Arguments): ConfigObject {
 async function projectsAt(
   discovery: Discovery,
   place: string,
+  cwd: string,
   overrides: ConfigObject = {},
   outer?: Configuration[],
 ): Promise<JestProject[]> {
@@ -151,11 +152,13 @@ async function projectsAt(
     : [];
   const projects = [];
   for (const member of [...placesOf(discovery, root, globs), ...unlisted]) {
-    projects.push(...await projectsAt(discovery, member, {}, configurations));
+    projects.push(...await projectsAt(discovery, member, cwd, {}, configurations));
   }
   for (const entry of itemsOf(listed)) {
     if (isObject(entry) || (entry === UNKNOWN && unlisted.length === 0)) {
-      projects.push(await projectFrom(discovery, entry, root, configurations));
+      // Unlike a file's, an inline project's relative `rootDir` counts from where Jest is started.
+      const base = /^[^</]/.test(stringsOf(at(entry, "rootDir"))[0] ?? "") ? cwd : folder;
+      projects.push(await projectFrom(discovery, entry, base, configurations));
     }
   }
   const shared = itemsOf(SETUP_KEYS.slice(2).map((key) => at(config, key))).map((item) =>
@@ -176,7 +179,7 @@ async function projectFrom(
   discovery: Discovery,
   own: unknown,
   base: string,
-  configurations: Configuration[],
+  configurations: readonly Configuration[],
 ): Promise<JestProject> {
   const { layout, reader } = discovery;
   const folder = rootDirOf(own, base);

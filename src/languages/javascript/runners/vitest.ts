@@ -68,7 +68,15 @@ export async function findVitest(discovery: Discovery): Promise<TestSuite[]> {
     const key = `${root}\0${path}\0${args.values(/^--(?:dir|workspace)$/)}`;
     // A project of a workspace is run from the workspace's root.
     if (suites.has(key) || members.has(path ?? root)) continue;
-    const projects = await projectsOf(discovery, root, path, args);
+    let projects = await projectsOf(discovery, root, path, args);
+    // Configuration that finds no test was probably misread.
+    const isMisread = call.script !== "" &&
+      projects.every(({ tests, typeTests }) => tests.length + typeTests.length === 0);
+    if (isMisread) {
+      projects = [
+        projectFrom(discovery, UNKNOWN, root, [...projects[0]?.configurations ?? []], false, undefined, root),
+      ];
+    }
     for (const { folder, configurations } of projects) {
       if (folder !== root) members.add(configurations[0]?.files[0] ?? folder);
     }
@@ -76,7 +84,7 @@ export async function findVitest(discovery: Discovery): Promise<TestSuite[]> {
     const suite = {
       ...suiteOf(discovery, call, args, projects, root),
       variant,
-      takesLeftovers: leftovers.includes(call),
+      takesLeftovers: isMisread || leftovers.includes(call),
     };
     suites.set(key, [suite, ...typeSuite(suite, projects)]);
   }
