@@ -1,5 +1,6 @@
 import { sortedUnique } from "../model/collections.ts";
 import type { ManualLink, Reached, Step } from "../model/impact.ts";
+import { foldersAbove, joinPaths } from "../model/paths.ts";
 import type { Comparison } from "./comparison.ts";
 import { fileStep, type Seed, Seeds } from "./diff/seeds.ts";
 import { Kind, NONE } from "./node_table.ts";
@@ -45,6 +46,7 @@ export function followLinks(
           linked.add(node, cause.reason, [fileStep(path), ...via]);
         }
       }
+      for (const node of generatedPackages(link, comparison)) linked.add(node, cause.reason, via);
       for (const path of origins) for (const seed of linked.list) seeds.push({ ...seed, path });
     }
   }
@@ -53,6 +55,17 @@ export function followLinks(
 
 /** An import of a generated file that git ignores gives its path without the ending. */
 const ABSENT_ENDINGS = ["", ".py", ".ts", ".js", "/index.ts", "/index.js", "/__init__.py", "/generated"];
+
+/** The dependencies that may really be a folder that the link generates, beside or above a file that imports them. */
+function generatedPackages(link: ManualLink, comparison: Comparison): number[] {
+  const { nodes } = comparison;
+  return nodes.ofKind(Kind.Package).filter((node) => {
+    const name = nodes.label(node).replace(/^\w+:/, "");
+    const folders = new Set(comparison.sourcesOf(node).flatMap((importer) => foldersAbove(nodes.path(importer))));
+    const places = [...folders].flatMap((folder) => [joinPaths(folder, name), joinPaths(folder, "src", name)]);
+    return places.some((place) => ABSENT_ENDINGS.some((ending) => link.affects(place + ending)));
+  });
+}
 
 /** Using anything in a file loads it, so its load stands for all of it. */
 function seedWholeFile(path: string, comparison: Comparison, seeds: Seeds, reason: string, via: readonly Step[]): void {

@@ -29,31 +29,33 @@ export const Kind = {
   Missing: 14,
   /** It runs the unit's `eager` part. */
   Eager: 15,
+  /** Never reached: it has an edge from each source file outside the tests that imports the file by name. */
+  Imported: 16,
 
   /** It depends on the bytes of a file. The node's id also stands for that file. */
-  File: 16,
+  File: 17,
   /** It uses a member of this name on an unknown receiver, or one that fits this pattern. */
-  Member: 17,
+  Member: 18,
   /** It uses a member of this name on any receiver, known or not. */
-  Touched: 18,
+  Touched: 19,
   /** It takes this name through some star import or, with a file, through one of that file's. */
-  Starred: 19,
-  Signal: 20,
-  Runner: 21,
-  Package: 22,
+  Starred: 20,
+  Signal: 21,
+  Runner: 22,
+  Package: 23,
   /** It holds a string that may name a path. One that starts at the root starts with a slash. */
-  Path: 23,
+  Path: 24,
   /** It imports something that should be at this path. */
-  Absent: 24,
+  Absent: 25,
   /** It holds a string that ends with this name of a source file in another language. */
-  Script: 25,
+  Script: 26,
   /** It may use any file in the folder. */
-  Under: 26,
-  GroupLoad: 27,
-  GroupWhole: 28,
-  GroupTypes: 29,
+  Under: 27,
+  GroupLoad: 28,
+  GroupWhole: 29,
+  GroupTypes: 30,
   /** Never reached: it owns the edges of one language's project, or of the repository. */
-  Owner: 30,
+  Owner: 31,
 } as const;
 export type Kind = typeof Kind[keyof typeof Kind];
 
@@ -157,7 +159,7 @@ export class NodeTable {
   /** The path of the node's file, or "" for a global node. */
   path(id: number): string {
     const file = this.kind(id) === Kind.File ? id : this.#columns.files[id];
-    return file === NONE ? "" : this.label(file);
+    return this.kind(file) === Kind.File ? this.label(file) : "";
   }
 
   line(id: number): number {

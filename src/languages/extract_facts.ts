@@ -19,7 +19,9 @@ export async function extractFacts(language: string, dialect: string, content: U
   const extract = await remember(extractors, dialect, () => languageNamed(language).extractor(dialect));
   try {
     return extract(source);
-  } catch {
+  } catch (error) {
+    // All grammars share the memory that a trap leaves in disorder.
+    if (error instanceof WebAssembly.RuntimeError) extractors.clear();
     return opaqueFacts(source);
   }
 }

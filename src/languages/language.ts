@@ -69,8 +69,11 @@ export type Target =
   | { readonly kind: "group"; readonly label: string; readonly name?: Chain }
   /** A file that is loaded on the way, and supplies no name: a parent package. */
   | { readonly kind: "parent"; readonly path: string }
-  /** A dependency, as `ecosystem:import name` (`npm:ms`, `pypi:yaml`). The standard library has no `package`. */
-  | { readonly kind: "outside"; readonly package?: string }
+  /**
+   * A dependency, as `ecosystem:import name` (`npm:ms`, `pypi:yaml`). The standard library has no `package`. `module`
+   * tells it from others where the specifier says more than which module it is.
+   */
+  | { readonly kind: "outside"; readonly package?: string; readonly module?: string }
   /** It should be at about this path and is not: generated, ignored or deleted. */
   | { readonly kind: "missing"; readonly path: string }
   /** It cannot be followed, and may lead to any file in this folder that is not a test. */
@@ -81,6 +84,8 @@ export interface ProjectEdge {
   readonly to: Anchor;
   /** The edge holds only for tests that reach this too. */
   readonly when?: Anchor;
+  /** Instead of `when`: the edge holds only if no source outside the tests imports this file by name. */
+  readonly unlessImported?: string;
 }
 
 /** A place in the graph that a project can name. */

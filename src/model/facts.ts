@@ -21,6 +21,8 @@ export interface Facts {
   declares?: string[];
   /** The parser met a syntax error. Any edit to such a file changes all of it. */
   broken?: true;
+  /** A name that goes missing is a compile error, which `signature` covers, and not a failure to load. */
+  compiled?: true;
   /** It was not parsed. Its one unit answers for every name. */
   opaque?: true;
 }
@@ -82,6 +84,8 @@ export interface Unit extends References {
   substitutes?: true;
   /** A member that runs without being named whenever its class is alive: a constructor, an operator, a protocol. */
   implicit?: true;
+  /** A member that runs, or gives its value, when it is merely read: a property or a field. */
+  accessor?: true;
   /** A member that no outside base class can call: it is private, static, or overrides nothing. */
   sealed?: true;
 
@@ -102,11 +106,33 @@ export interface Unit extends References {
    */
   eager?: References & { hash: Hash };
 
+  /** For the module: its load-time code piece by piece, where some pieces may turn out to do nothing. */
+  steps?: LoadStep[];
+  /** Present if calling it changes nothing outside itself, provided that the same holds for all that it calls. */
+  containment?: Containment;
+
   /** By parameter position, where a function or constructor puts what it is given. `null` or absent: it may run it. */
   keeps?: (Destination[] | null)[];
   /** The same for the first parameter of the function that it returns, as a decorator factory does. */
   resultKeeps?: Destination[];
 }
+
+export interface LoadStep {
+  hash: Hash;
+  /** Present if the step only calls these, to define a name. */
+  calls?: Chain[];
+  /** What it passes to them is the thing being defined, which they are free to alter. */
+  decorates?: true;
+}
+
+export interface Containment {
+  calls?: Chain[];
+  raises?: true;
+  altersArgument?: true;
+}
+
+/** In `members`: a computed name that is read and not called, which can only mean an `accessor`. */
+export const ANY_ACCESSOR = "?";
 
 /** What a unit's code refers to. */
 export interface References {
@@ -154,8 +180,11 @@ export interface Handoff {
 
 /** Where a value is put. Returning it, or a closure over it, is no destination: the caller's own `uses` cover that. */
 export type Destination =
-  /** In a file-scope container. Tests that use, not merely mention, the container can run it. */
-  | { variable: Chain }
+  /**
+   * In a file-scope container. Tests that use, not merely mention, the container can run it. With `byName` it is a
+   * stand-in that is filed under its own name, so a lookup (`__getitem__`) finds it only for those who spell that name.
+   */
+  | { variable: Chain; byName?: true }
   /** In an attribute of some object. Tests that use a member of that name can run it. */
   | { member: string }
   /** Given to a function or class, whose `keeps` decide. Outside the repository, it may be run at once. */

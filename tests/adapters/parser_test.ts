@@ -34,7 +34,7 @@ Deno.test("overlapping calls each get their own facts in order, and count every 
     parser.parse(JOBS, (more) => count += more),
     parser.parse(JOBS.toReversed()),
   ]);
-  deepStrictEqual(all, (await parseBatch(JOBS)).facts);
+  deepStrictEqual(all, await parseBatch(JOBS));
   deepStrictEqual(reversed, all.toReversed());
   equal(count, JOBS.length);
 });
@@ -48,16 +48,16 @@ Deno.test("a real worker gives what the main thread gives", async () => {
   deepStrictEqual(answer, await parseBatch(JOBS));
 });
 
-Deno.test("a worker's crash costs the one file that caused it", async () => {
-  using parser = pool({ workerUrl: workerThat(`self.postMessage({ facts: ["crash"], crashed: true })`) });
-  const facts = await parseUntil(parser, (facts) => facts.includes("crash"));
-  const expected = (await parseBatch(JOBS)).facts;
-  deepStrictEqual(expected.map((json, at) => facts[at] === "crash" ? "crash" : json), facts);
-  ok(facts.filter((json) => json !== "crash").length > JOBS.length / 2);
+Deno.test("workers share the jobs with the main thread", async () => {
+  using parser = pool({ workerUrl: workerThat(`self.postMessage(data.map(() => "worker"))`) });
+  const facts = await parseUntil(parser, (facts) => facts.includes("worker"));
+  const expected = await parseBatch(JOBS);
+  deepStrictEqual(expected.map((json, at) => facts[at] === "worker" ? "worker" : json), facts);
+  ok(facts.some((json) => json !== "worker"));
 });
 
 Deno.test("the main thread does the work of a worker that dies or cannot start", async () => {
-  const expected = (await parseBatch(JOBS)).facts;
+  const expected = await parseBatch(JOBS);
   for (const workerUrl of [workerThat("throw new Error()"), new URL("data:text/javascript,throw 1")]) {
     using parser = pool({ workerUrl });
     for (let round = 0; round < 10; round++) deepStrictEqual(await parser.parse(JOBS), expected);
@@ -75,12 +75,13 @@ Deno.test("a call that is cancelled or fails leaves the others alone", async () 
   equal((await other).length, JOBS.length);
 });
 
-Deno.test("source nested too deeply to parse does not spoil the files after it", async () => {
+Deno.test("source that crashes a parser is opaque, and spoils no file after it", async () => {
   using parser = pool({ maxWorkers: 0 });
-  const [expected] = await parser.parse([JOBS[0]]);
-  const [, next] = await parser.parse([
-    job(`package p\nvar x = ${"(".repeat(100_000)}${")".repeat(100_000)}`),
-    JOBS[0],
-  ]);
-  deepStrictEqual(next, expected);
+  const java = dialectOf("A.java")!;
+  // The grammar keeps every reading of this, until it runs out of memory.
+  const ambiguous = { language: java.language.name, dialect: java.name, content: bytes("a<".repeat(20_000)) };
+  const [before, crash, after] = await parser.parse([JOBS[0], ambiguous, JOBS[0]]);
+  equal(JSON.parse(crash).opaque, true);
+  equal(JSON.parse(after).opaque, undefined);
+  equal(after, before);
 });

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers";
 import type { ParseJob, Parser } from "../../app/ports.ts";
-import { parseBatch, type ParsedBatch } from "./parse_batch.ts";
+import { parseBatch } from "./parse_batch.ts";
 
 /** About what the main thread parses while one worker starts and warms up. */
 const BYTES_PER_WORKER = 600_000;
@@ -52,7 +52,6 @@ export class PooledParser implements Parser {
   /** Since the pool was last idle, as a cold index sends its work in several calls. */
   #recentBytes = 0;
   #isMainBusy = false;
-  #hasMainCrashed = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(options: PoolOptions = {}) {
@@ -84,7 +83,7 @@ export class PooledParser implements Parser {
 
   #dispatch(): void {
     clearTimeout(this.#idleTimer);
-    const paidFor = Math.max(Math.floor(this.#recentBytes / this.#bytesPerWorker), this.#hasMainCrashed ? 1 : 0);
+    const paidFor = Math.floor(this.#recentBytes / this.#bytesPerWorker);
     while (this.#queue.length > 0 && this.#threads.size < Math.min(paidFor, this.#maxWorkers)) this.#startWorker();
     for (const { worker, batches, isReady } of this.#threads) {
       // Near the end, a worker takes no more than its share.
@@ -95,7 +94,7 @@ export class PooledParser implements Parser {
     }
     if (this.#isMainBusy) return;
     if (this.#queue.length > 0) {
-      if (!this.#hasMainCrashed || this.#threads.size === 0) this.#parseOnMain(this.#queue.shift()!);
+      this.#parseOnMain(this.#queue.shift()!);
     } else if (this.#threads.size > 0 && this.#threads.values().every(({ batches }) => batches.length === 0)) {
       this.#idleTimer = setTimeout(() => this.close(), IDLE_MS);
     }
@@ -104,9 +103,7 @@ export class PooledParser implements Parser {
   async #parseOnMain(batch: Batch): Promise<void> {
     this.#isMainBusy = true;
     try {
-      const parsed = await parseBatch(jobsOf(batch));
-      this.#hasMainCrashed ||= parsed.crashed;
-      this.#accept(batch, parsed);
+      this.#accept(batch, await parseBatch(jobsOf(batch)));
     } catch (error) {
       this.#fail(batch.request, error);
     }
@@ -119,13 +116,10 @@ export class PooledParser implements Parser {
   #startWorker(): void {
     const thread: Thread = { worker: new Worker(this.#workerUrl, { type: "module" }), batches: [], isReady: false };
     this.#threads.add(thread);
-    thread.worker.onmessage = ({ data }: MessageEvent<ParsedBatch | "ready">) => {
+    thread.worker.onmessage = ({ data }: MessageEvent<string[] | "ready">) => {
       if (!this.#threads.has(thread)) return;
       if (data === "ready") thread.isReady = true;
-      else {
-        this.#accept(thread.batches.shift()!, data);
-        if (data.crashed) this.#retire(thread);
-      }
+      else this.#accept(thread.batches.shift()!, data);
       this.#dispatch();
     };
     thread.worker.onerror = (event) => {
@@ -143,10 +137,9 @@ export class PooledParser implements Parser {
     this.#queue.unshift(...thread.batches.splice(0).filter(({ request }) => !request.failed));
   }
 
-  #accept({ request, start, end }: Batch, { facts }: ParsedBatch): void {
+  #accept({ request, start }: Batch, facts: readonly string[]): void {
     if (request.failed) return;
     facts.forEach((json, at) => request.facts[start + at] = json);
-    if (start + facts.length < end) this.#queue.unshift({ request, start: start + facts.length, end });
     try {
       request.onParsed?.(facts.length);
       if ((request.remaining -= facts.length) === 0) request.outcome.resolve(request.facts);

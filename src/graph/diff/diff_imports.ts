@@ -83,7 +83,9 @@ function bindingsOf(scope: FileScope, scopes: Scopes): Map<string, string> {
     const meanings = bindings.map(({ from, imported }) => {
       const targets = scopes.targets(scope, from);
       // All outside modules look alike, so their specifiers tell them apart.
-      const isKnown = targets.some(({ kind }) => kind === "module" || kind === "group");
+      const isKnown = targets.some((target) =>
+        target.kind === "module" || target.kind === "group" || "module" in target
+      );
       const { specifier, private: isPrivate } = scope.facts.imports[from];
       return `${isKnown ? "" : specifier} ${describeTargets(targets)} ${imported} ${isPrivate}`;
     });

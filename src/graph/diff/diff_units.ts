@@ -6,12 +6,12 @@ import type { Seeds } from "./seeds.ts";
 
 /**
  * Seeds the units that differ between two versions of a source file, and lists them. With `isWhole`, or a version that
- * did not parse, all of them do.
+ * did not parse, all of them do. Other load-time code is seeded only with `isLoadNoticed`.
  */
 export function diffUnits(
   before: FileScope | undefined,
   after: FileScope | undefined,
-  isWhole: boolean,
+  { isWhole, isLoadNoticed }: { isWhole: boolean; isLoadNoticed: boolean },
   seeds: Seeds,
 ): ChangedUnit[] {
   const { path } = (after ?? before)!;
@@ -29,7 +29,7 @@ export function diffUnits(
       : isWhole
       ? "changed"
       : "runs other code as it loads";
-    seeds.addIn(Kind.Load, path, "", `loads ${path}, which ${why}`);
+    if (isWhole || isLoadNoticed) seeds.addIn(Kind.Load, path, "", `loads ${path}, which ${why}`);
     changed.push({ path, name: "", kind: "module", change: changeOf(before, after), line: 1 });
   }
   let breaksTypes = isWhole || (!!oldModule && oldModule.signature !== module?.signature);
@@ -92,6 +92,7 @@ function structureOf({ units, imports, exports, starNames, declares }: Facts): s
       line: 0,
     })),
     units[0].loads?.map((index) => imports[index].specifier),
+    units[0].steps,
     exports,
     starNames,
     declares,

@@ -1,5 +1,6 @@
 import type { Target } from "../../languages/language.ts";
 import { moduleOf, type Scopes } from "../link/scopes.ts";
+import { noticeableSteps } from "./load_steps.ts";
 
 /**
  * Whether a change to a file's eager imports can matter to a test that only loads the file. It cannot if they keep their
@@ -23,11 +24,14 @@ export function loadsDifferently(path: string, before: Scopes, after: Scopes): b
   }
 
   const [wasLoaded, isLoaded] = [before, after].map((scopes) => loadedFrom([{ kind: "module", path }], path, scopes));
-  // A module that is no longer loaded is also no longer an attribute of its package, so any loss counts.
-  for (const [key, target] of wasLoaded) if (!isLoaded.has(key) && target.kind !== "outside") return true;
+  // A module that is no longer loaded is also no longer an attribute of its package, so it counts unless it is gone.
+  for (const [key, target] of wasLoaded) {
+    const isGone = !after.ledger.files.has(key) && isQuietFile(target, before, "removed");
+    if (!isLoaded.has(key) && target.kind !== "outside" && !isGone) return true;
+  }
   for (const [key, target] of isLoaded) {
     if (wasLoaded.has(key)) continue;
-    if (target.kind === "outside" ? target.package !== undefined : !isQuietFile(target, after)) return true;
+    if (target.kind === "outside" ? target.package !== undefined : !isQuietFile(target, after, "added")) return true;
   }
   // A new cycle of imports may find a name not yet defined. The file's own packages are half loaded in any case.
   const scope = after.of(path)!;
@@ -44,7 +48,7 @@ function eagerImports(path: string, scopes: Scopes): Map<string, number> {
   const imports = new Map<string, number>();
   for (const index of eager) {
     if (targets[index].length === 0) continue;
-    const isOutside = targets[index].some(({ kind }) => kind === "outside");
+    const isOutside = targets[index].some((target) => target.kind === "outside" && target.module === undefined);
     const key = JSON.stringify(targets[index]) + (isOutside ? specifiers[index] : "");
     if (!imports.has(key)) imports.set(key, index);
   }
@@ -77,12 +81,17 @@ function loadedFrom(
 }
 
 function keyOf(target: Target): string {
-  return target.kind === "module" || target.kind === "parent" ? target.path : `\0${JSON.stringify(target)}`;
+  return target.kind === "module" || target.kind === "parent"
+    ? target.path
+    : `\0${JSON.stringify({ ...target, module: undefined })}`;
 }
 
 /** Whether it is a source file, or a folder, whose loading only defines names. */
-function isQuietFile(target: Target, scopes: Scopes): boolean {
+function isQuietFile(target: Target, scopes: Scopes, change: "added" | "removed"): boolean {
   if (target.kind !== "module" && target.kind !== "parent") return false;
   const entry = scopes.ledger.files.get(target.path);
-  return !entry || entry.source?.hasEffects === false;
+  if (!entry?.source?.hasEffects) return !entry || !!entry.source;
+  const scope = scopes.of(target.path)!;
+  return !scope.facts.broken && !scope.facts.units.some((unit) => unit.onLoad || unit.hooked) &&
+    noticeableSteps(scope, scopes, change).length === 0;
 }

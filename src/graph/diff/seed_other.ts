@@ -93,6 +93,10 @@ function seedAnchor(anchor: FileRuling["affects"][number], reason: string, compa
     for (const importer of under ? comparison.sourcesOf(node) : []) {
       if (isUnder(nodes.path(importer), under!)) seeds.add(importer, reason, tail);
     }
+  } else if ("member" in anchor) {
+    for (const language of nodes.ofKind(Kind.Owner)) {
+      seeds.add(nodes.find(Kind.Touched, language, anchor.member), reason, tail);
+    }
   } else if ("under" in anchor) {
     seeds.addGlobal(Kind.Under, anchor.under, reason, tail);
     for (const source of sourcesUnder(anchor.under, comparison)) seeds.addIn(Kind.Load, source, "", reason, tail);
@@ -119,10 +123,12 @@ function seedNamers(
     // Every file has edges from the nodes for loading it and using it whole, if those exist at all.
     const users = comparison.sourcesOf(file).filter((node) => nodes.path(node) !== alias || isUsed(node));
     if (users.some((node) => nodes.kind(node) !== Kind.Path)) best = "file";
-    for (const { node, kind, isPlaced } of strings.matching(alias)) {
+    for (const { node, kind, isPlaced, text } of strings.matching(alias)) {
       if (!isUsed(node) || (kind !== "file" && !loosely)) continue;
       // `*.md` in a formatter's code is no sign that a test reads the changelog, nor is `docs` in a list of folders.
       if (!isPlaced && (isAboutTheProject(path) || isToolSettings(path)) && !holdsTestCode(node, comparison)) continue;
+      // A route or a key that is spelled like a folder does not lead into the settings of other tools.
+      if (kind === "folder" && isToolSettings(path) && !text.includes(path.split("/")[0])) continue;
       seeds.add(node, reason, [fileStep(path)]);
       if (kind === "file") best = "file";
       else if (isPlaced) best ??= "place";

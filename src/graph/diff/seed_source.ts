@@ -9,6 +9,7 @@ import { Kind, NONE } from "../node_table.ts";
 import { diffImports } from "./diff_imports.ts";
 import { diffUnits } from "./diff_units.ts";
 import { isInTestFolder } from "./file_kinds.ts";
+import { runsOtherCode } from "./load_steps.ts";
 import { fileStep, type Seeds } from "./seeds.ts";
 
 /** Seeds what a change to a source file touches, and lists its changed units. */
@@ -19,16 +20,29 @@ export function seedSource(change: FileChange, comparison: Comparison, seeds: Se
     isSource(path, version) ? new FileScope(path, sources.factsOf(path, version)) : undefined
   );
   const isWhole = !!change.whole || (!!before && !!after && change.before!.mode !== change.after!.mode);
-  const units = diffUnits(before, after, isWhole, seeds);
+  // The importers of a deleted file find that out as their imports resolve anew. Roots and hooks have no import.
+  const isLoadNoticed = !update || runsOtherCode(path, update.before, update.after) ||
+    (!after && isRoot(path, comparison));
+  const units = diffUnits(before, after, { isWhole, isLoadNoticed }, seeds);
   if (update && diffImports(path, update.before, update.after, seeds) && !units.some(({ kind }) => kind === "module")) {
     units.unshift({ path, name: "", kind: "module", change: !before ? "added" : "edited", line: 1 });
   }
-  if (!before) seeds.addIn(Kind.Whole, path, "", `may use anything in ${path}, which is new`);
+  if (!before || !after) {
+    seeds.addIn(Kind.Whole, path, "", `may use anything in ${path}, which ${after ? "is new" : "was deleted"}`);
+  }
   if (seeds.list.some(({ node }) => comparison.nodes.kind(node) !== Kind.Types) && comparison.tests.has(path)) {
     seeds.addIn(Kind.Test, path, "", before ? "was edited" : "is new");
   }
   seedSourceAsData(path, comparison, seeds);
   return units;
+}
+
+/** Whether a runner or a framework loads the file, and not only other code. */
+function isRoot(path: string, comparison: Comparison): boolean {
+  const { nodes } = comparison;
+  return comparison.sourcesOf(nodes.findIn(Kind.Load, path)).some((node) =>
+    nodes.kind(node) === Kind.Test || nodes.path(node) === ""
+  );
 }
 
 /** Source is also data to a test that reads it: a linter's sample, or a check of the code's own text. */

@@ -18,7 +18,8 @@ export class Fragment {
   readonly #memberNames = new Map<string, number>();
   readonly #exactUses = new Set<number>();
 
-  constructor(readonly resolver: NameResolver, readonly edges: IntList) {
+  /** `language` is the `Owner` node of the language whose edges these are. */
+  constructor(readonly resolver: NameResolver, readonly edges: IntList, readonly language: number) {
     this.nodes = resolver.nodes;
   }
 
@@ -37,6 +38,11 @@ export class Fragment {
     return this.nodes.add(kind, NONE, label);
   }
 
+  /** One language's members are no other's. */
+  inLanguage(kind: typeof Kind.Member | typeof Kind.Touched, name: string): number {
+    return this.nodes.add(kind, this.language, name);
+  }
+
   inFile(kind: Kind, path: string, label = ""): number {
     return this.nodes.add(kind, this.nodes.file(path), label);
   }
@@ -44,8 +50,8 @@ export class Fragment {
   /** The node for a use of a member on an unknown receiver. */
   memberUse(name: string): number {
     return remember(this.#memberUses, name, () => {
-      const node = this.global(Kind.Member, meetingPoint(name));
-      if (!name.includes("*")) this.edge(node, this.global(Kind.Touched, name));
+      const node = this.inLanguage(Kind.Member, meetingPoint(name));
+      if (!name.includes("*")) this.edge(node, this.inLanguage(Kind.Touched, name));
       return node;
     });
   }
@@ -53,8 +59,8 @@ export class Fragment {
   /** The node that is reached by every use of this name on an unknown receiver, computed ones too. */
   memberName(name: string): number {
     return remember(this.#memberNames, name, () => {
-      const node = this.global(Kind.Member, name);
-      for (const pattern of meetingPointsFor(name)) this.edge(this.global(Kind.Member, pattern), node);
+      const node = this.inLanguage(Kind.Member, name);
+      for (const pattern of meetingPointsFor(name)) this.edge(this.inLanguage(Kind.Member, pattern), node);
       return node;
     });
   }
@@ -67,7 +73,7 @@ export class Fragment {
     this.#exactUses.add(use);
     const family = resolver.familyOf(holder);
     this.ask(family.questions);
-    if (!name.includes("*")) this.edge(use, this.global(Kind.Touched, name));
+    if (!name.includes("*")) this.edge(use, this.inLanguage(Kind.Touched, name));
     for (const base of family.lineage) {
       if (name === "*") this.edge(use, resolver.nodeOf(Kind.AllMembers, base));
       else if (!name.includes("*")) this.edge(use, resolver.nodeOf(Kind.Exact, base, name));
@@ -95,6 +101,12 @@ export class Fragment {
     for (const end of isUse ? meaning.definitions : []) {
       // An object that is passed on may be spread or indexed, as a module may.
       if (end.members.size > 0 && !isClass(end)) nodes.add(this.resolver.nodeOf(Kind.AllMembers, end));
+    }
+    for (
+      const table of isUse ? [...meaning.definitions, ...meaning.members.has("__getitem__") ? [] : meaning.holders] : []
+    ) {
+      const isPlainVariable = table.members.size === 0 && !table.holder && table.units[0].kind === "variable";
+      if (isPlainVariable) nodes.add(this.resolver.nodeOf(Kind.AllMembers, table));
     }
     for (const module of meaning.modules) nodes.add(this.moduleNode(isUse ? Kind.Whole : Kind.Load, module));
     for (const [holder, name] of meaning.exact) nodes.add(this.exactUse(holder, name));

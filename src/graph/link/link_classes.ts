@@ -1,3 +1,4 @@
+import { ANY_ACCESSOR } from "../../model/facts.ts";
 import { Kind, NONE } from "../node_table.ts";
 import { type Definition, isClass } from "./file_scope.ts";
 import type { Fragment } from "./fragment.ts";
@@ -72,7 +73,7 @@ export function linkMember(member: Definition, holders: readonly Definition[], f
   const isSealed = member.units.every((unit) => unit.sealed);
   if (holders.length === 0) {
     fragment.edge(fragment.memberName(name), used);
-    fragment.edge(fragment.global(Kind.Touched, name), used);
+    fragment.edge(fragment.inLanguage(Kind.Touched, name), used);
     const path = member.scope.path;
     fragment.edge(fragment.inFile(isImplicit ? Kind.Load : Kind.Whole, path), used);
   }
@@ -82,10 +83,13 @@ export function linkMember(member: Definition, holders: readonly Definition[], f
     // An outside base that reads a nested class, as Django does `Meta`, reads its members too.
     if (isClass(member)) fragment.edge(open, resolver.nodeOf(Kind.OpenMembers, member));
     // A member that nothing here names exists for outside code, which may call it on any instance that it is handed.
-    fragment.edge(live, used, isImplicit ? NONE : -fragment.global(Kind.Touched, name));
+    fragment.edge(live, used, isImplicit ? NONE : -fragment.inLanguage(Kind.Touched, name));
     fragment.edge(resolver.nodeOf(Kind.Exact, holder, name), used);
     if (isImplicit) continue;
     fragment.edge(fragment.memberName(name), used, live);
+    if (member.units.some((unit) => unit.accessor)) {
+      fragment.edge(fragment.inLanguage(Kind.Member, ANY_ACCESSOR), used, live);
+    }
     fragment.edge(isSealed ? resolver.nodeOf(Kind.AllMembers, holder) : open, used);
     const family = resolver.familyOf(holder);
     fragment.ask(family.questions);

@@ -2,6 +2,7 @@ import { dialectOf } from "../../languages/registry.ts";
 import { remember } from "../../model/collections.ts";
 import type { Chain, References } from "../../model/facts.ts";
 import { folderOf, joinPaths, nameOf } from "../../model/paths.ts";
+import { isInTestFolder } from "../diff/file_kinds.ts";
 import { Kind, NONE } from "../node_table.ts";
 import { canLive, type Definition, type FileScope, isClass } from "./file_scope.ts";
 import type { Fragment } from "./fragment.ts";
@@ -37,6 +38,7 @@ class FileLinker {
     for (const definition of scope.definitions.values()) this.#linkDefinition(definition);
     this.#linkBindings();
     this.#linkTypes();
+    this.#markImported();
     const name = nameOf(scope.path);
     fragment.edge(fragment.global(Kind.Script, name), this.#whole);
     if (name !== scope.path) fragment.edge(fragment.global(Kind.Script, scriptName(scope.path)), this.#whole);
@@ -53,7 +55,7 @@ class FileLinker {
     else {
       fragment.edge(named, this.#load);
       if (this.scope.topLevel.has(definition.name) && !definition.units[0].hidden) fragment.edge(this.#whole, used);
-      if (definition.members.size > 0 && !isClass(definition)) {
+      if (canLive(definition) && !isClass(definition)) {
         fragment.edge(this.#whole, resolver.nodeOf(Kind.AllMembers, definition));
       }
     }
@@ -106,7 +108,7 @@ class FileLinker {
       if (!meaning || meaning.unknown) fragment.edge(used, fragment.global(Kind.Heirs, ""));
     }
     for (const { value, to } of unit.handoffs ?? []) {
-      const places = placesOf(to, scope, fragment);
+      const places = placesOf(to, value, scope, fragment);
       const node = this.#reference(value, true);
       if (places === "anywhere") fragment.edge(used, node);
       else for (const place of places) fragment.edge(place, node, used);
@@ -180,8 +182,20 @@ class FileLinker {
     for (const path of fragment.namedFiles) fragment.edge(types, fragment.inFile(Kind.Types, path));
   }
 
+  #markImported(): void {
+    const { scope, fragment } = this;
+    if (isInTestFolder(scope.path) || /^(test_|conftest\.)/.test(nameOf(scope.path))) return;
+    const targets = scope.facts.imports.flatMap(({ whole }, index) =>
+      whole ? [] : fragment.resolver.scopes.targets(scope, index)
+    );
+    const paths = new Set(
+      targets.flatMap((target) => target.kind === "module" || target.kind === "parent" ? target.path : []),
+    );
+    for (const path of paths) fragment.edge(NONE, fragment.inFile(Kind.Imported, path));
+  }
+
   #breaksLoadIfMissing(meaning: Meaning): void {
-    for (const node of meaning.missing) this.fragment.edge(this.#load, node);
+    for (const node of this.scope.facts.compiled ? [] : meaning.missing) this.fragment.edge(this.#load, node);
   }
 
   #importNodes(index: number): number[] {

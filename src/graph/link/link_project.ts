@@ -23,6 +23,7 @@ export function linkProject(language: string, project: Project, fragment: Fragme
     }
   }
   const nodeOf = (anchor: Anchor): number => {
+    if ("member" in anchor) return fragment.inLanguage(Kind.Touched, anchor.member);
     if (!("name" in anchor)) return fragment.nodes.add(...anchorKey(anchor, (path) => fragment.nodes.file(path)));
     const scope = scopes.of(anchor.path);
     const reference = fragment.inFile(Kind.Reference, anchor.path, `\0${anchor.name}`);
@@ -31,9 +32,13 @@ export function linkProject(language: string, project: Project, fragment: Fragme
     for (const node of nodes) fragment.edge(reference, node);
     return reference;
   };
-  for (const { from, to, when } of project.edges ?? []) {
-    const source = "member" in from ? fragment.global(Kind.Touched, from.member) : nodeOf(from);
-    fragment.edge(source, "member" in to ? fragment.memberUse(to.member) : nodeOf(to), when ? nodeOf(when) : NONE);
+  for (const { from, to, when, unlessImported } of project.edges ?? []) {
+    const source = nodeOf(from);
+    fragment.edge(
+      source,
+      "member" in to ? fragment.memberUse(to.member) : nodeOf(to),
+      when ? nodeOf(when) : unlessImported ? -fragment.inFile(Kind.Imported, unlessImported) : NONE,
+    );
     if ("file" in from) {
       // Tests reach a file that is not source by a string with any tail of its path.
       const segments = from.file.split("/");
@@ -75,13 +80,16 @@ export function linkRepository(
 }
 
 /** The key of an anchor's node. `fileOf` gives the id of a path. */
-export function anchorKey(anchor: Anchor, fileOf: (path: string) => number): [Kind, number, string] {
+export function anchorKey(
+  anchor: Exclude<Anchor, { member: string }>,
+  fileOf: (path: string) => number,
+): [Kind, number, string] {
   if ("test" in anchor) return [Kind.Test, fileOf(anchor.test), ""];
   if ("load" in anchor) return [Kind.Load, fileOf(anchor.load), ""];
   if ("whole" in anchor) return [Kind.Whole, fileOf(anchor.whole), ""];
   if ("name" in anchor) return [Kind.Unit, fileOf(anchor.path), anchor.name];
   if ("runner" in anchor) return [Kind.Runner, NONE, anchor.runner];
-  if ("member" in anchor) return [Kind.Touched, NONE, anchor.member];
+
   if ("package" in anchor) return [Kind.Package, NONE, anchor.package];
   if ("signal" in anchor) return [Kind.Signal, NONE, anchor.signal];
   if ("file" in anchor) return [Kind.File, NONE, anchor.file];

@@ -1,6 +1,6 @@
 import type { Target } from "../../languages/language.ts";
 import { remember } from "../../model/collections.ts";
-import type { Chain } from "../../model/facts.ts";
+import { ANY_ACCESSOR, type Chain } from "../../model/facts.ts";
 import { Kind, type NodeTable, NONE } from "../node_table.ts";
 import { canLive, type Definition, type FileScope, isClass } from "./file_scope.ts";
 import { fits } from "./name_patterns.ts";
@@ -278,6 +278,7 @@ export class NameResolver {
       return;
     }
     const name = bare(segments[0]);
+    if (name === ANY_ACCESSOR) return this.#computedName(module, renamed(segments, "*"), meaning, from);
     if (name.includes("*")) return this.#computedName(module, segments, meaning, from);
     if (module.kind === "group") {
       if (!this.#inTable(module, segments, meaning)) this.#notFound(segments, meaning);
@@ -339,7 +340,7 @@ export class NameResolver {
       return;
     }
     meaning.holders.add(definition);
-    const member = bare(segments[1]);
+    const member = bare(segments[1]) === ANY_ACCESSOR ? "*" : bare(segments[1]);
     meaning.questions.add(Question.name(member));
     if (!isClass(definition)) return this.#unknown(segments.slice(1), meaning);
     const declared = definition.members.get(member);

@@ -1,4 +1,4 @@
-import type { Destination } from "../../model/facts.ts";
+import type { Chain, Destination } from "../../model/facts.ts";
 import { Kind } from "../node_table.ts";
 import { type Definition, type FileScope, isClass } from "./file_scope.ts";
 import type { Fragment } from "./fragment.ts";
@@ -8,7 +8,12 @@ import { Question } from "./outline.ts";
  * The nodes where a value that is handed to `destination` comes to rest, so that only tests that reach one can run it.
  * It is "anywhere" if the value may be run at once, or may leave the repository.
  */
-export function placesOf(destination: Destination, scope: FileScope, fragment: Fragment): number[] | "anywhere" {
+export function placesOf(
+  destination: Destination,
+  value: Chain,
+  scope: FileScope,
+  fragment: Fragment,
+): number[] | "anywhere" {
   const { resolver } = fragment;
   const places = new Set<number>();
   const seen = new Set<string>();
@@ -18,7 +23,7 @@ export function placesOf(destination: Destination, scope: FileScope, fragment: F
     if (seen.has(key)) continue;
     seen.add(key);
     if ("member" in next) {
-      places.add(fragment.memberName(next.member)).add(fragment.global(Kind.Touched, next.member));
+      places.add(fragment.memberName(next.member)).add(fragment.inLanguage(Kind.Touched, next.member));
       continue;
     }
     const chain = "variable" in next ? next.variable : "callee" in next ? next.callee : next.resultOf;
@@ -27,7 +32,9 @@ export function placesOf(destination: Destination, scope: FileScope, fragment: F
     if (meaning.unknown || meaning.definitions.size === 0) return "anywhere";
     for (const definition of meaning.definitions) {
       if ("variable" in next) {
-        places.add(resolver.usedNode(definition));
+        for (const place of next.byName ? byName(definition, value, fragment) : [resolver.usedNode(definition)]) {
+          places.add(place);
+        }
         continue;
       }
       for (const summary of summarised(definition, fragment)) {
@@ -40,6 +47,15 @@ export function placesOf(destination: Destination, scope: FileScope, fragment: F
     }
   }
   return [...places];
+}
+
+/** Any use of a table but a lookup may take all that it holds. A lookup takes what the test names. */
+function byName(table: Definition, value: Chain, fragment: Fragment): number[] {
+  const { resolver } = fragment;
+  const name = value.slice(value.lastIndexOf(".") + 1);
+  const lookup = resolver.nodeOf(Kind.Exact, table, name);
+  fragment.edge(fragment.inLanguage(Kind.Member, name), lookup, resolver.usedNode(table));
+  return [lookup, resolver.nodeOf(Kind.AllMembers, table)];
 }
 
 /** Those whose `keeps` say what a call does with its arguments. A class without its own has those of its bases. */

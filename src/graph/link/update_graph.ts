@@ -70,16 +70,17 @@ export async function updateGraph(
     nodes,
     (from, path, name) => opened.get(dialectOf(from)!.language)?.child?.(path, name) ?? [],
   );
-  const link = (owner: number, write: (fragment: Fragment) => void): void => {
+  const link = (owner: number, write: (fragment: Fragment) => void, language = owner): void => {
     const start = edges.length;
-    const fragment = new Fragment(resolver, edges);
+    const fragment = new Fragment(resolver, edges, language);
     write(fragment);
     for (const question of fragment.questions) lookups.push(question);
     for (const value of [owner, edges.length - start, fragment.questions.size]) spans.push(value);
   };
   relinked.forEach((path, done) => {
     if (done % 100 === 0) sources.onLinked?.(done, relinked.length);
-    link(nodes.file(path), (fragment) => linkFile(after.of(path)!, fragment));
+    const language = nodes.add(Kind.Owner, NONE, dialectOf(path)!.language.name);
+    link(nodes.file(path), (fragment) => linkFile(after.of(path)!, fragment), language);
   });
   for (const [{ name }, project] of opened) {
     link(nodes.add(Kind.Owner, NONE, name), (fragment) => linkProject(name, project, fragment));

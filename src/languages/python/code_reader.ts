@@ -1,3 +1,4 @@
+import { ANY_ACCESSOR } from "../../model/facts.ts";
 import { joinPaths } from "../../model/paths.ts";
 import { GUESS } from "../opaque_facts.ts";
 import type { ReferenceSet } from "../reference_set.ts";
@@ -7,23 +8,31 @@ import type { FileContext } from "./file_context.ts";
 import { isImport } from "./import_table.ts";
 import { STORING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
+import { mayBeCalled } from "./may_be_called.ts";
 import { type PathContext, pathPattern, THIS_FILE } from "./path_expressions.ts";
 import { mainModules, readText } from "./read_text.ts";
+import { ANY_URL, isClientName, leaksClient } from "./requests.ts";
 import { readSpecialCall } from "./special_calls.ts";
 import { isBareString, stringPattern, stringText } from "./strings.ts";
 
 /** Names that describe an object and run none of its code. */
 export const DESCRIPTIVE =
-  /^__(name|qualname|module|doc|file|version|annotations|defaults|kwdefaults|code|signature)__$/;
+  /^__(name|qualname|module|doc|file|path|version|annotations|defaults|kwdefaults|code|signature)__$/;
 
 /** Walks code, and adds all that it refers to to one set of references. */
 export class CodeReader implements PathContext {
   scope: LocalScope | undefined;
   /** Code to leave out. */
   skipped: ReadonlySet<SyntaxNode> | undefined;
+  /** Calls of the file's functions whose result is not used here. */
+  delegations: ReadonlySet<SyntaxNode> | undefined;
+  /** Takes over a route in a list of URL patterns, with the signals that lead to it. */
+  addRoute: ((route: SyntaxNode, signals: string[]) => void) | undefined;
   /** It met `self` other than before a dot. */
   leaksSelf = false;
   #self: { name: string; scope: LocalScope } | undefined;
+  #function: SyntaxNode | undefined;
+  #isMakingClient = false;
   /** While the parts of a path are read, they are not paths of their own. */
   #inPath = false;
 
@@ -55,8 +64,10 @@ export class CodeReader implements PathContext {
       ? parameterNames(definition)
       : [];
     if (first !== undefined) this.#self = { name: first, scope: this.scope };
+    const outerFunction = this.#function;
+    this.#function = definition;
     this.read(definition.field("body"));
-    this.scope = outer;
+    [this.scope, this.#function] = [outer, outerFunction];
   }
 
   /** For annotations that a framework acts on: it builds the classes, and calls what `Annotated` holds. */
@@ -94,8 +105,7 @@ export class CodeReader implements PathContext {
         if (isBareString(node) || this.#readStore(node.children[0])) return;
         break;
       case "assignment":
-        this.#readTarget(node.field("left")!);
-        return this.read(node.field("right"));
+        return this.#readAssignment(node.field("left")!, node.field("right"));
       case "comparison_operator":
         if (!/^(not )?in$/.test(node.children[1].type) || !this.isContainer(node.children[2])) break;
         this.mention(node.children[2]);
@@ -152,6 +162,18 @@ export class CodeReader implements PathContext {
     return node?.type === "identifier" && !this.scope?.has(node.text) && this.file.isContainer(node.text);
   }
 
+  /** Whether the node is neither `self` nor a name of the file. */
+  isUnknownObject(node: SyntaxNode): boolean {
+    const name = dottedName(node);
+    if (name === undefined) return true;
+    return this.scope?.has(rootOf(name)) === true && !(node.type === "identifier" && this.#isSelf(node));
+  }
+
+  /** Whether the value of an expression in the current function may come to be called. */
+  mayCall(value: SyntaxNode): boolean {
+    return !this.#function || mayBeCalled(value, this.#function, this);
+  }
+
   /** Reads `node` followed by these members. A member that ends in `()` is called. */
   readChain(node: SyntaxNode, after: readonly string[]): void {
     const segments = [...after];
@@ -176,6 +198,7 @@ export class CodeReader implements PathContext {
       return node.type === "call" ? this.readChain(node, []) : this.read(node);
     }
     const root = node.text;
+    if (!this.#isMakingClient && leaksClient([root, ...segments])) this.references.signals.add(ANY_URL);
     if (this.#isSelf(node)) return isCalled ? this.#useMembers(segments) : this.#useOwn(segments);
     if (this.scope?.has(root)) {
       const made = !isCalled && segments.length > 0 ? this.#classOfValue(root) : undefined;
@@ -201,6 +224,10 @@ export class CodeReader implements PathContext {
   }
 
   #readOperation(node: SyntaxNode): void {
+    if (this.delegations?.has(node) && !this.scope!.has(node.children[0].text)) {
+      this.references.calls.add(node.children[0].text);
+      return this.read(node.field("arguments"));
+    }
     const wasInPath = this.#inPath;
     const path = wasInPath ? undefined : pathPattern(node, this);
     if (path !== undefined) {
@@ -211,6 +238,14 @@ export class CodeReader implements PathContext {
     if (node.type === "call" || node.type === "attribute") this.readChain(node, []);
     else if (node.type === "subscript" && readSpecialCall(node, [], this)) { /* It was a lookup by name. */ }
     else {
+      const table = node.type === "subscript" ? dottedName(node.children[0]) : undefined;
+      if (table !== undefined && /(^|\.)(_\w*|[A-Z_]+)$/.test(table) && !this.scope?.has(rootOf(table))) {
+        // A lookup takes one value from a table, where any other use may take all.
+        this.readChain(node.children[0], ["__getitem__"]);
+        for (const key of node.fields("subscript")) this.read(key);
+        this.#inPath = wasInPath;
+        return;
+      }
       const pattern = node.type === "binary_operator" && path === undefined
         ? stringPattern(node, () => undefined)
         : "*";
@@ -225,6 +260,14 @@ export class CodeReader implements PathContext {
       if (part.type === "string") this.#readInterpolations(part);
       else if (part.type === "interpolation") { for (const child of part.children) this.read(child); }
     }
+  }
+
+  /** A client that is put under a client's name makes no request until it is used by that name. */
+  #readAssignment(target: SyntaxNode, value: SyntaxNode | undefined): void {
+    this.#isMakingClient = isClientName(target) && value?.type === "call";
+    this.#readTarget(target);
+    this.read(value);
+    this.#isMakingClient = false;
   }
 
   #readTarget(target: SyntaxNode): void {
@@ -324,23 +367,22 @@ export class CodeReader implements PathContext {
     );
     const holder = segments.slice(0, at).join(".");
     if (at > 0 && bare(segments[at]) === "__subclasses__") references.subclassesOf.add(holder);
-    if (segments.includes("__path__")) {
-      this.useModule(`${segments[0] === "__path__" ? "" : file.canonical(holder)}.*`, 0);
-    }
     if (at > 0 && DESCRIPTIVE.test(segments[at]) && segments[at] !== "__version__" && !holder.includes("(")) {
       // A module's docstring is a variable of its own; a function's is part of the function.
       references.mentions.add(segments[at] === "__doc__" ? `${holder}.__doc__` : holder);
       return this.#useMembers(segments.slice(at + 1));
     }
-    const chain = at > 0 && segments[at] === "__dict__" ? `${holder}.*` : segments.join(".");
+    const chain = at > 0 && segments[at] === "__dict__" ? `${holder}.${ANY_ACCESSOR}` : segments.join(".");
     if (file.isBuiltIn(bare(segments[0]))) return this.#useMembers(segments.slice(1));
     references.uses.add(chain.endsWith("()") ? chain.slice(0, -2) : chain);
-    for (const signal of file.signalsOf(chain)) references.signals.add(signal);
+    for (const signal of file.signalsOf(chain)) {
+      if (signal !== ANY_URL || !this.#isMakingClient) references.signals.add(signal);
+    }
   }
 }
 
 function isReflective(segment: string): boolean {
-  return segment === "__dict__" || segment === "__path__" || segment.startsWith("__subclasses__");
+  return segment === "__dict__" || segment.startsWith("__subclasses__");
 }
 
 function bare(segment: string): string {

@@ -1,8 +1,8 @@
 import { remember } from "../../model/collections.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { dottedName, undecorated } from "./call_syntax.ts";
+import { calleeOf, dottedName, undecorated } from "./call_syntax.ts";
 import { ImportTable } from "./import_table.ts";
-import { CONTAINER_TYPES, SIGNALS_BY_NAME, WEB_APPLICATIONS } from "./known_names.ts";
+import { APPLICATIONS, CONTAINER_TYPES, SIGNALS_BY_NAME } from "./known_names.ts";
 
 /** The commonest built-ins. Leaving them out of the facts saves much, and a file that defines one still uses its own. */
 const BUILT_INS = new Set(
@@ -18,20 +18,27 @@ export class FileContext {
   readonly constants: Map<string, SyntaxNode | undefined> = new Map();
   /** It uses a framework that builds arguments from the annotations of plain functions. */
   readonly isInjected: boolean;
+  readonly isSetupScript: boolean;
   readonly #defined = new Set<string>();
+  readonly #commandGroups = new Set<string>();
   readonly #signals = new Map<string, string[]>();
   readonly #hasStars: boolean;
 
-  constructor(root: SyntaxNode) {
+  constructor(readonly root: SyntaxNode) {
     this.imports = new ImportTable(root);
     const source = root.text;
     this.isInjected = /^(from|import) (fastapi|litestar|typer|injector|dishka|pydantic)\b/m.test(source);
+    this.isSetupScript = /^(setuptools|distutils\.core)\.setup$/.test(this.imports.canonical("setup")) ||
+      source.includes("setuptools.setup(");
     this.#hasStars = /import\s+\*/.test(source);
     const rebound = new Set([...source.matchAll(/^\s+global ([^\n#]+)/gm)].flatMap(([, names]) => names.split(/\W+/)));
     root.walk((node) => {
-      const [definition] = undecorated(node);
+      const [definition, decorators] = undecorated(node);
       const name = definition.type.endsWith("_definition") ? definition.field("name") : node.field("left");
       if (!name) return node === root || /statement|block|clause/.test(node.type);
+      if (decorators.some((each) => this.imports.canonical(dottedName(calleeOf(each)) ?? "") === "click.group")) {
+        this.#commandGroups.add(name.text);
+      }
       name.walk(({ type, text }) => {
         if (type !== "identifier") return type !== "attribute" && type !== "subscript";
         const isOnly = node.type === "assignment" && name.type === "identifier" && !this.#defined.has(text) &&
@@ -62,9 +69,28 @@ export class FileContext {
     return !!value && (/^(dictionary|list|set)$/.test(value.type) || CONTAINER_TYPES.test(this.#makerOf(value)));
   }
 
-  isWebApplication(name: string): boolean {
+  isApplication(name: string): boolean {
     const value = this.constants.get(name);
-    return !!value && WEB_APPLICATIONS.test(this.#makerOf(value));
+    return (!!value && APPLICATIONS.test(this.#makerOf(value))) || this.#commandGroups.has(name);
+  }
+
+  /**
+   * The values that the class around `self.name` gives that attribute, if it is a class of tests. Other classes are
+   * there to be extended, and their subclasses may give it any.
+   */
+  valuesOfAttribute(use: SyntaxNode): SyntaxNode[] {
+    const holder = this.root.children.find(({ start, end }) => start <= use.start && use.end <= end);
+    const name = use.children.at(-1)!.text;
+    const values: SyntaxNode[] = [];
+    if (!holder || !/^class \w+\([^)]*Test/m.test(holder.text) || !holder.text.includes("def test")) return values;
+    this.root.walk((node) => {
+      const target = node.type.endsWith("assignment") ? node.field("left")! : undefined;
+      if (target && (target.field("attribute") ?? target).text === name) {
+        values.push(node.type === "assignment" ? node.field("right") ?? node : node);
+      }
+      return !target;
+    });
+    return values;
   }
 
   /** The signals that using a chain raises. */

@@ -1,6 +1,9 @@
 import type { Import } from "../../model/facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 
+/** The specifier of the packages that hold a file, which are loaded before it. */
+export const OWN_PACKAGES = "^";
+
 /**
  * A file's imports. Specifiers are dotted names, relative ones with their leading dots, and may hold a `*`. After
  * a colon come the names of a `from` import, since any of them may be a submodule that is loaded too. A guess starts with `GUESS`, and a script is a guess that ends in `.py`.

@@ -15,7 +15,7 @@ export const INERT_CALLS: RegExp = anyOf(
   "pytest.(mark.…|fixture|param|hookimpl)|pytest_asyncio.fixture|unittest.(skip…|expectedFailure)|(unittest.)?mock.patch…",
   "django.(urls|conf.urls).(path|re_path|url|include)|django.utils.(functional|translation|decorators).…",
   "django.(views.decorators|contrib.auth.decorators).…|django.db.transaction.atomic|django.test.(utils.)?(override_settings|tag)",
-  "numba.n?jit|…\\b(setter|getter|deleter)",
+  "textwrap.dedent|urllib.parse.urljoin|os.path.(join|dirname|abspath)|pathlib.Path|numpy.array|click.(command|group|option|argument|pass_\\w+|\\w+_option|make_pass_decorator)|numba.n?jit|…\\b(setter|getter|deleter)",
 );
 
 /** Calls that only look at a value, or give it back in another wrapping. */
@@ -55,8 +55,10 @@ export const CONTAINER_TYPES: RegExp = anyOf(
   "dict|list|set|collections.(defaultdict|OrderedDict|deque)|weakref.Weak\\w+",
 );
 
-/** Objects that hold the views given to their decorators, and run them only when they are themselves used. */
-export const WEB_APPLICATIONS: RegExp = anyOf("(flask|quart).(Flask|Quart|Blueprint)|fastapi.(FastAPI|APIRouter)");
+/** Objects that hold the views or commands given to their decorators, and run them only when they are themselves used. */
+export const APPLICATIONS: RegExp = anyOf(
+  "(flask|quart).(Flask|Quart|Blueprint)|fastapi.(FastAPI|APIRouter)|typer.Typer",
+);
 
 export const SPAWNING_CALLS: RegExp = anyOf(
   "subprocess.(run|call|check_call|check_output|Popen|getoutput|getstatusoutput)|os.(system|popen|exec\\w+|spawn\\w+)",
@@ -69,7 +71,7 @@ export const IMPORTING_CALLS: RegExp = anyOf(
 
 /** `f(holder, "name", ...)`, which means `holder.name`. */
 export const ATTRIBUTE_CALLS: RegExp = anyOf(
-  "getattr|hasattr|setattr|delattr|…\\b(patch.object|monkeypatch.(set|del)attr|mocker.spy)|inspect.getattr_static",
+  "getattr|hasattr|setattr|delattr|…\\b(patch.object|monkeypatch.(set|del)attr|mocker.spy)",
 );
 
 /** Calls that list or read every member of their argument. */
@@ -84,13 +86,13 @@ export const PATH_CALLS: RegExp = anyOf(
 export const SIGNALS_BY_NAME: readonly (readonly [RegExp, string])[] = [
   [
     anyOf("django.test.(client.)?(Async)?Client|rest_framework.test.(API|Requests)Client|django_webtest.…"),
-    "django:request",
+    "url:*",
   ],
   [
     anyOf(
       "…LiveServerTestCase|django.core.(wsgi|asgi|handlers).…|channels.testing.…|django.urls.(resolve|get_resolver)",
     ),
-    "django:request",
+    "url:*",
   ],
   [
     anyOf("django.(urls|shortcuts).(reverse|reverse_lazy|redirect|resolve_url|is_valid_path)|rest_framework.reverse.…"),
@@ -124,6 +126,7 @@ export const SIGNALS_BY_NAME: readonly (readonly [RegExp, string])[] = [
     ),
     "python:entry-points",
   ],
+  [anyOf("django.contrib.admin.(site|sites)\\b…"), "django:admin"],
   [anyOf("doctest.(testmod|DocTestSuite|DocTestFinder|run_docstring_examples)"), "python:doctest"],
 ];
 

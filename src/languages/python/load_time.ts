@@ -1,4 +1,4 @@
-import type { Chain, Destination } from "../../model/facts.ts";
+import type { Chain, Destination, LoadStep } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
 import { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
@@ -10,23 +10,50 @@ import { LocalScope } from "./local_scope.ts";
 
 const REFLECTIVE =
   /^(getattr|setattr|hasattr|isinstance|issubclass|type|vars|dir|globals|eval|exec|open|__import__|(importlib|os|pathlib|subprocess|inspect|pkgutil|pytest|runpy|glob)\..*)$/;
+const DESCRIPTIONS =
+  /^(description|long_description\w*|author\w*|maintainer\w*|licen[cs]e\w*|keywords|classifiers|url|download_url|project_urls)$/;
 const MOUNTING_METHODS = /^(include_router|register_blueprint|add_url_rule|add_api_route|mount)$/;
 
 /** The code that runs as a file loads: its hash, and what it refers to. */
 export class LoadTime {
   readonly references: ReferenceSet = new ReferenceSet();
-  #hasher: Hasher | undefined;
+  readonly steps: LoadStep[] = [];
 
   constructor(readonly file: FileContext) {}
 
   /** 0 if loading only defines names. */
   get hash(): number {
-    return this.#hasher?.digest() ?? 0;
+    return this.steps.length === 0
+      ? 0
+      : this.steps.reduce((hasher, { hash }) => hasher.hash(hash), new Hasher()).digest();
   }
 
   /** Counts syntax as load-time code, without reading it. */
-  count(node: SyntaxNode, context = ""): void {
-    node.hashInto((this.#hasher ??= new Hasher()).text(context));
+  count(node: SyntaxNode, context = "", only: Omit<LoadStep, "hash"> = {}): void {
+    this.steps.push({
+      hash: node.hashInto(new Hasher().text(context), (part) => this.#isDescription(part)).digest(),
+      ...only,
+    });
+  }
+
+  /** What a step that only calls functions by name, to define something, calls. */
+  #onlyCalls(node: SyntaxNode, isDecorator: boolean): Omit<LoadStep, "hash"> {
+    const calls = isDecorator && node.type !== "call" ? [dottedName(node)] : [];
+    node.walk((part) => {
+      if (part.type === "call" && part.children[0].type !== "call" && !this.#isInert(part)) {
+        calls.push(dottedName(part.children[0]));
+      }
+      if (part.type === "subscript" || LocalScope.opens(part)) calls.push(undefined);
+    });
+    // `deprecated(since="2")(total)` is a decorator too, if `total` is a function.
+    const wraps = node.children[0]?.type === "call" &&
+      /^\(\s*([\w.]+\.)?[a-z_]+\s*\)$/.test(node.field("arguments")?.text ?? "");
+    return calls.includes(undefined) ? {} : { calls: calls as string[], decorates: isDecorator || wraps || undefined };
+  }
+
+  /** An argument of `setup()` that only describes the package. */
+  #isDescription(node: SyntaxNode): boolean {
+    return node.type === "keyword_argument" && this.file.isSetupScript && DESCRIPTIONS.test(node.children[0].text);
   }
 
   /** Reads code of which all runs, or may run, at load time. */
@@ -52,7 +79,7 @@ export class LoadTime {
       if (part.type === "lambda") return false;
       const isComputed = LocalScope.opens(part) && hasCall(part, this.file);
       if (!isComputed && (part.type !== "call" || this.#isInert(part))) return true;
-      this.count(part, `${context} ${keeper}`);
+      this.count(part, `${context} ${keeper}`, this.#onlyCalls(part, false));
       if (isComputed) this.run(part, holder);
       else this.#call(part, keeper, holder);
       return false;
@@ -71,8 +98,8 @@ export class LoadTime {
     if (name !== undefined && INERT_CALLS.test(this.file.canonical(name))) {
       return this.value(node, value, context, holder);
     }
-    this.count(node, `${context} ${value}`);
-    if (name !== undefined && this.file.isWebApplication(rootOf(name))) {
+    this.count(node, `${context} ${value}`, this.#onlyCalls(node, true));
+    if (name !== undefined && this.file.isApplication(rootOf(name))) {
       this.references.mentions.add(rootOf(name));
       handoffs.push({ value, to: { variable: rootOf(name) } });
       for (const argument of node.type === "call" ? argumentsOf(node) : []) {
@@ -99,6 +126,11 @@ export class LoadTime {
     let isPositional = true;
     argumentsOf(call).forEach((argument, index) => {
       isPositional &&= argument.type !== "keyword_argument" && !argument.type.endsWith("splat");
+      // A closure that the callee's eager part leaves out may have been made a member of its first argument.
+      const subject = index === 0 ? dottedName(argument) : undefined;
+      if (subject !== undefined && !holder?.names.has(rootOf(subject))) {
+        this.references.handoffs.push({ value: name, to: { variable: subject } });
+      }
       // No function has a summary at -1, so what goes by keyword may be run.
       this.#handOver(
         argument.field("value") ?? argument,
@@ -138,7 +170,7 @@ export class LoadTime {
     const isStore = (target!.type === "subscript" && node.type === "assignment") || STORING_METHODS.test(method);
     if (
       !(isStore && reader.isContainer(receiver)) &&
-      !(MOUNTING_METHODS.test(method) && this.file.isWebApplication(receiver.text))
+      !(MOUNTING_METHODS.test(method) && this.file.isApplication(receiver.text))
     ) return false;
     this.references.mentions.add(receiver.text);
     const values = node.type === "call" ? argumentsOf(node) : [...target!.fields("subscript"), node.field("right")!];
@@ -175,6 +207,7 @@ function isInertCall(call: SyntaxNode, file: FileContext): boolean {
   const callee = calleeOf(call.children[0]);
   // `list(rows())` and `tuple(Sizes)` run an iterator, which only a literal is sure not to be.
   const name = file.canonical(dottedName(callee) ?? "");
+  if (/^(os|pathlib)\./.test(name) && call.children[0].type === "call") return false;
   const iterates = /^(dict|list|tuple|set|frozenset)$/.test(name) &&
     argumentsOf(call).some((node) => /^(identifier|attribute)$/.test(node.type) && !file.isContainer(node.text));
   return (INERT_CALLS.test(name) && !iterates) ||

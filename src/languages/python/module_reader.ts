@@ -1,10 +1,10 @@
-import type { Facts } from "../../model/facts.ts";
+import type { Facts, Unit } from "../../model/facts.ts";
 import { joinPaths } from "../../model/paths.ts";
 import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { argumentsOf, dottedName, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
-import { isImport } from "./import_table.ts";
+import { isImport, OWN_PACKAGES } from "./import_table.ts";
 import { pathPattern, THIS_FILE } from "./path_expressions.ts";
 import { readClass } from "./read_class.ts";
 import { readDoctests, readFunction } from "./read_function.ts";
@@ -12,7 +12,7 @@ import { docstringOf, isBareString, stringList, stringText } from "./strings.ts"
 import { UnitList } from "./unit_list.ts";
 
 /** Variables that a test runner reads from any module that it loads. */
-const READ_BY_RUNNERS = /^(collect_ignore(_glob)?|pytest_plugins)$/;
+const READ_BY_RUNNERS = /^collect_ignore(_glob)?$/;
 /** Django's settings that name code, by the signal that makes Django use it. */
 const DJANGO_SETTINGS: Readonly<Record<string, string>> = {
   ROOT_URLCONF: "django:request",
@@ -38,12 +38,13 @@ export class ModuleReader {
   #starNames: string[] | undefined | null;
 
   constructor(readonly tree: SyntaxTree) {
-    this.#list = new UnitList(tree.root);
+    this.#list = new UnitList(tree);
   }
 
   facts(): Facts {
     const { root, broken } = this.tree;
     const list = this.#list;
+    list.load.references.loads.add(list.file.imports.add({ specifier: OWN_PACKAGES, line: 1, bindings: [] }));
     const docstring = docstringOf(root);
     if (docstring) {
       docstring.hashInto(list.add(docstring, "", { name: "__doc__", kind: "variable" }).hasher);
@@ -57,8 +58,17 @@ export class ModuleReader {
     if (imports.some(({ star, bindings }) => star || bindings?.some(([name]) => /^[Tt]est|Tests?$/.test(name)))) {
       list.mayHoldTests = true;
     }
+    if (imports.some(({ specifier }) => specifier === "*")) list.declares.add("imports any");
     if (!list.mayHoldTests && !broken) list.declares.add("no tests");
-    const module = { name: "", kind: "module" as const, line: 1, endLine: root.endLine, hash: list.load.hash };
+    // A set-up script reads the README for the package's description, which no test depends on.
+    if (list.file.isSetupScript) {
+      for (const paths of [list.load.references.paths, list.load.references.nearbyPaths]) paths.clear();
+      for (const name of list.load.references.uses) {
+        if (/readme|descr/i.test(name)) list.load.references.uses.delete(name);
+      }
+    }
+    const steps = list.load.steps.some(({ calls }) => calls) ? list.load.steps : undefined;
+    const module = { steps, name: "", kind: "module" as const, line: 1, endLine: root.endLine, hash: list.load.hash };
     return {
       units: [{ ...module, ...list.load.references.toReferences() }, ...list.units()],
       imports,
@@ -130,7 +140,7 @@ export class ModuleReader {
       const left = value.field("left")!;
       targets.push(.../pattern/.test(left.type) ? left.namedChildren : [left]);
     }
-    const documented = targets.length === 1 ? /^(\w+)\.__doc__$/.exec(targets[0].text)?.[1] : undefined;
+    const documented = targets.length === 1 ? /^([\w.]+)\.__doc__$/.exec(targets[0].text)?.[1] : undefined;
     const owner = documented === undefined ? undefined : this.#list.named(documented);
     if (owner) {
       // It is one more piece of that definition, though the text is worked out as the file loads.
@@ -152,17 +162,29 @@ export class ModuleReader {
 
   #addVariable(name: string, node: SyntaxNode, value: SyntaxNode | undefined, place: Place): void {
     const list = this.#list;
-    const { references, hasher } = list.add(node, place.context, {
+    const { unit, references, hasher } = list.add(node, place.context, {
       name,
       kind: "variable",
-      onLoad: READ_BY_RUNNERS.test(name) || undefined,
     });
     node.hashInto(hasher);
     if (!place.isForTypes) list.load.value(value, name, place.context);
     if (name === "__all__" && this.#starNames) return;
+    if (READ_BY_RUNNERS.test(name)) list.load.count(node, place.context);
+    Object.assign(unit, aliasTraits(value));
     const signal = Object.hasOwn(DJANGO_SETTINGS, name) ? DJANGO_SETTINGS[name] : undefined;
     const used = signal === undefined ? references : list.onSignal(signal, node).references;
-    new CodeReader(list.file, used).read(value);
+    const reader = new CodeReader(list.file, used);
+    reader.addRoute = (route, listens) => {
+      const draft = list.add(route, "", {
+        name: `(route ${argumentsOf(route)[0].text.replaceAll(".", "·")})`,
+        kind: "function",
+        hidden: true,
+        listens,
+      });
+      route.hashInto(draft.hasher);
+      new CodeReader(list.file, draft.references).read(route.field("arguments"));
+    };
+    reader.read(value);
     if (name === "INSTALLED_APPS" || name === "ROOT_URLCONF") list.declares.add("settings");
     if (name === "urlpatterns") {
       list.declares.add("urls");
@@ -172,7 +194,7 @@ export class ModuleReader {
     if (/^test/.test(name)) list.mayHoldTests = true;
     for (
       const text
-        of (READ_BY_RUNNERS.test(name) && !place.isGuarded && name !== "pytest_plugins" && node.type === "assignment"
+        of (READ_BY_RUNNERS.test(name) && !place.isGuarded && node.type === "assignment"
           ? value?.namedChildren ?? []
           : []).map(stringText)
     ) {
@@ -224,6 +246,12 @@ export class ModuleReader {
       return !node.type.endsWith("_definition");
     });
   }
+}
+
+/** A variable that is another name for something does with its arguments what that does. */
+function aliasTraits(value: SyntaxNode | undefined): Partial<Unit> {
+  const name = dottedName(value);
+  return name === undefined ? {} : { keeps: [[{ callee: name, position: 0 }]], resultKeeps: [{ resultOf: name }] };
 }
 
 /** tree-sitter accepts an unexpected indent, and a block with nothing in it. Python does not. */

@@ -3,10 +3,13 @@ import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../model/
 import type { ProjectFiles, Target } from "../language.ts";
 import { GUESS } from "../opaque_facts.ts";
 import type { PythonProject } from "./find_projects.ts";
+import { OWN_PACKAGES } from "./import_table.ts";
 import { STANDARD_LIBRARY } from "./standard_library.ts";
 
 /** Stands for any module of the repository that is built from another language. */
 export const NATIVE_MODULE = "python:native";
+/** Stands for a module whose whole name is computed. */
+export const ANY_MODULE = "python:any";
 /** A script that is named without its folder is not looked for among more files of that name than this. */
 const MAX_NAMESAKES = 3;
 
@@ -46,6 +49,7 @@ export class ModuleResolver {
   }
 
   resolve(specifier: string, from: string): Target[] {
+    if (specifier === OWN_PACKAGES) return this.packagesOf(from).flatMap(asParent);
     // Only these depend on the file itself, and not just on its folder.
     const key = `${/^\??\.|\*/.test(specifier) ? from : folderOf(from)}\0${specifier}`;
     return remember(this.#resolved, key, () => this.#resolve(specifier, from));
@@ -69,7 +73,7 @@ export class ModuleResolver {
     const known = star < 0 ? parts : parts.slice(0, star);
     const walks = level > 0
       ? [this.#walkRelative(from, level, known)]
-      : this.#rootsFor(parts[0], from).map((root) => this.#walk(root, known));
+      : this.#rootsFor(parts[0], from, isGuess).map((root) => this.#walk(root, known));
     const complete = walks.filter(({ rest }) => rest.length === 0);
     // A folder of scripts named like a dependency is no namespace package unless the whole name is found in it.
     const usable = complete.length > 0
@@ -101,19 +105,22 @@ export class ModuleResolver {
     if (isGuess || level > 0) return targets;
     const isSurelyOurs = usable.some(({ modules }) => modules.some((path) => path.endsWith(".py"))) &&
       this.#isOnPath(parts[0], from);
-    if (STANDARD_LIBRARY.has(parts[0])) return [...targets, { kind: "outside" }];
-    return isSurelyOurs ? targets : [...targets, { kind: "outside", package: `pypi:${parts[0]}` }];
+    if (STANDARD_LIBRARY.has(parts[0])) return [...targets, { kind: "outside", module: dotted }];
+    return isSurelyOurs ? targets : [...targets, { kind: "outside", package: `pypi:${parts[0]}`, module: dotted }];
   }
 
   /** Every root that surely is on the path and has the name; failing those, every folder that has it. */
-  #rootsFor(name: string, from: string): string[] {
+  #rootsFor(name: string, from: string, isGuess: boolean): string[] {
     const near = [...this.#nearRoots(folderOf(from))].filter((root) =>
       this.#moduleAt(joinPaths(root, name)) !== undefined
     );
     if (STANDARD_LIBRARY.has(name)) {
       return near.filter((root) => this.#moduleAt(joinPaths(root, name))!.endsWith(".py"));
     }
-    return this.#isOnPath(name, from) ? near : [...new Set([...near, ...this.#holders.get(name) ?? []])];
+    if (this.#isOnPath(name, from)) return near;
+    // "tree.line" is more often a key than a name in some script `tree.py` far away.
+    const far = (this.#holders.get(name) ?? []).filter((root) => !isGuess || this.#isPackage(joinPaths(root, name)));
+    return [...new Set([...near, ...far])];
   }
 
   #isOnPath(name: string, from: string): boolean {
@@ -178,7 +185,7 @@ export class ModuleResolver {
   #computedTopLevel(parts: readonly string[]): Target[] {
     const literal = parts.findLast((part) => !part.includes("*"));
     const [prefix] = parts[0].split("*");
-    if (literal === undefined && prefix === "") return [{ kind: "anything", under: "" }];
+    if (literal === undefined && prefix === "") return [{ kind: "outside", package: ANY_MODULE }];
     return this.files.sources.filter((path) => {
       const segments = path.slice(0, -3).split("/");
       return segments.some((segment) => segment.startsWith(prefix)) &&

@@ -6,6 +6,7 @@ import { djangoEdges } from "./frameworks/django.ts";
 import { entryPointEdges } from "./frameworks/entry_points.ts";
 import type { FrameworkRule } from "./frameworks/framework.ts";
 import { nativeModuleEdges } from "./frameworks/native_modules.ts";
+import { pluginLoadingEdges } from "./frameworks/plugin_loading.ts";
 import { pytestEdges } from "./frameworks/pytest.ts";
 import { templateEdges } from "./frameworks/templates.ts";
 import { judgeSettings } from "./judge_settings.ts";
@@ -18,6 +19,7 @@ const RULES: readonly FrameworkRule[] = [
   alembicEdges,
   entryPointEdges,
   nativeModuleEdges,
+  pluginLoadingEdges,
 ];
 
 export async function openProject(files: ProjectFiles): Promise<Project> {

@@ -58,12 +58,16 @@ export function parameterFlow(
     scope.has(name) && !options.outer?.has(name) &&
     (!parameters.has(name) || (name === self && !!options.isConstructor));
 
-  const store = (target: SyntaxNode, taint: Taint): void => {
+  const store = (target: SyntaxNode, taint: Taint, isStandIn = false): void => {
     if (taint === 0) return;
     if (target.type === "identifier") {
       return scope.has(target.text) ? taintName(target.text, taint) : send(taint, { variable: target.text });
     }
-    if (target.type === "subscript") return storeIn(target.field("value")!, taint);
+    if (target.type === "subscript") {
+      const table = fileName(target.field("value")!);
+      const isByName = table !== undefined && isStandIn && isOwnName(target.field("subscript")!, definition);
+      return isByName ? send(taint, { variable: table, byName: true }) : storeIn(target.field("value")!, taint);
+    }
     if (target.type !== "attribute") return target.namedChildren.forEach((part) => store(part, taint));
     const [holder, member] = [target.children[0], target.children.at(-1)!.text];
     if (holder.type === "identifier" && (isFresh(holder.text) || (taints.get(holder.text) ?? 0) & taint)) {
@@ -152,7 +156,7 @@ export function parameterFlow(
         const target = node.field("left") ?? node.field("name")!;
         if (node.type === "for_in_clause") {
           target.walk(({ type, text }) => void (type === "identifier" && taintName(text, taint)));
-        } else store(target, taint);
+        } else store(target, taint, !!options.isConstructor && node.field("right")?.text === "self");
         for (const part of [node.field("body"), node.field("alternative")]) visit(part);
         return taint;
       }
@@ -193,6 +197,12 @@ export function parameterFlow(
     visit(definition.field("body"));
   }
   return places.map((known) => known && [...known.values()]);
+}
+
+/** Whether a key is the decorated function's own name, unless the decorator is given another. */
+function isOwnName(key: SyntaxNode, definition: SyntaxNode): boolean {
+  return key.text.endsWith(".__name__") ||
+    (key.type === "identifier" && new RegExp(`\\b${key.text} = \\w+\\.__name__\\n`).test(definition.text));
 }
 
 /** Whether a method, or one that it calls on `self`, may read one of these attributes. An unknown one may. */
@@ -236,33 +246,31 @@ export function innerFunctions(definition: SyntaxNode): [SyntaxNode, SyntaxNode[
 }
 
 /**
- * The functions inside a decorator, at any depth, that stand in for the decorated one. They are returned, never called
- * here, and too wide to be decorators themselves, so applying the decorator does not run them.
+ * The functions inside a decorator, at any depth, that stand in for the decorated one or become its members. They are
+ * never called here, and are not decorators themselves, so applying the decorator does not run them.
  */
 export function wrappersOf(definition: SyntaxNode, file: FileContext): Set<SyntaxNode> {
   const wrappers = new Set<SyntaxNode>();
   if (definition.type === "lambda") return wrappers;
+  const [subject] = parameterNames(definition);
+  const nameOf = (node: SyntaxNode): string => file.canonical(dottedName(calleeOf(node)) ?? "");
   for (const [inner, decorators] of innerFunctions(definition)) {
     const name = inner.field("name")!.text;
-    const isWraps = (node: SyntaxNode): boolean =>
-      file.canonical(dottedName(calleeOf(node)) ?? "") === "functools.wraps";
+    const isWraps = (node: SyntaxNode): boolean => nameOf(node) === "functools.wraps";
     const isWide = decorators.some(isWraps) ||
       (parameterNames(inner).length > 1 && inner.field("parameters")!.text.includes("*"));
-    let isOnlyReturned = decorators.every(isWraps);
+    let isDeferred = decorators.every(isWraps);
     definition.field("body")!.walk((node) => {
       if (node === inner) return false;
-      const isSafe = node.type === "attribute" ||
-        (node.type === "call" &&
-          /^(functools\.(update_wrapper|wraps)|typing\.cast|setattr)$/.test(
-            file.canonical(dottedName(calleeOf(node.children[0])) ?? ""),
-          ));
-      if (isSafe || node.type === "return_statement") {
-        return !node.namedChildren.flatMap((child) => child.type === "argument_list" ? child.namedChildren : child)
-          .some(({ text }) => text === name);
-      }
-      if (node.type === "identifier" && node.text === name) isOnlyReturned = false;
+      if (node.type === "identifier" && node.text === name) isDeferred = false;
+      const isStore = node.type === "assignment" && node.field("left")!.field("object")?.text === subject;
+      const isWrapping = node.type === "call" &&
+        /^(functools\.(update_wrapper|wraps)|typing\.cast)$/.test(nameOf(node.children[0]));
+      const isHarmless = node.type === "attribute" || isStore ||
+        (isWide && (isWrapping || node.type === "return_statement"));
+      return !isHarmless || !(isWrapping ? argumentsOf(node) : node.children).some(({ text }) => text === name);
     });
-    if (isWide && isOnlyReturned) wrappers.add(inner);
+    if (isDeferred) wrappers.add(inner);
     else for (const wrapper of wrappersOf(inner, file)) wrappers.add(wrapper);
   }
   return wrappers;
@@ -285,9 +293,10 @@ export function resultFlow(definition: SyntaxNode, file: FileContext, isMethod =
     if (file.canonical(name) !== "functools.partial") return [{ resultOf: name }];
     const [target, ...rest] = argumentsOf(value);
     const callee = fileName(target);
-    return callee === undefined
-      ? null
-      : [{ callee, position: rest.filter(({ type }) => type !== "keyword_argument").length }];
+    return callee === undefined ? null : [{
+      callee,
+      position: rest.filter(({ type }) => type !== "keyword_argument" && type !== "dictionary_splat").length,
+    }];
   });
   // One that works with and without arguments returns the decorated thing when it is given it, and else a decorator.
   const isDual = /^[^=]*=\s*None\b/.test(definition.field("parameters")!.namedChildren[isMethod ? 1 : 0]?.text ?? "");

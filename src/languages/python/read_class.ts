@@ -32,7 +32,11 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
   statement.hashInto(hasher, (node) => node === body);
   for (const decorator of decorators) {
     reader.read(decorator);
-    load.decorator(decorator, holder.chain, context, outer);
+    if (file.canonical(dottedName(calleeOf(decorator)) ?? "") === "django.contrib.admin.register") {
+      // The admin site runs it for a request, and shows it to whoever asks the site.
+      load.count(decorator, holder.chain);
+      unit.listens = ["django:admin"];
+    } else load.decorator(decorator, holder.chain, context, outer);
   }
 
   const baseNames = readBases(definition, context, holder, list, outer);
@@ -71,6 +75,8 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
   readBlock(body, context);
 
   if (methods.has("__init_subclass__")) unit.hooked = true;
+  // Any member of such an object may be another's, as if it had a base that we cannot see.
+  if (methods.has("__getattr__") || methods.has("__getattribute__")) (unit.bases ??= []).push("(computed)");
   if (methods.has("__new__")) unit.substitutes = true;
   if (unit.bases || /^Test/.test(name)) list.mayHoldTests = true;
   // A hook or a metaclass sees the whole class as it is made.
@@ -134,6 +140,7 @@ function readField(
     kind: "variable",
     parent: holder.draft.index,
     implicit,
+    accessor: true,
   });
   assignment.hashInto(hasher);
   // The names, order and types of fields are the class's shape, which reflection sees.

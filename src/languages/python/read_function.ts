@@ -4,11 +4,12 @@ import { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { calleeOf, dottedName, keywordArgument, parameterNames, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
+import { containmentOf } from "./containment.ts";
 import { INERT_CALLS, PLUGIN_FIXTURES, PROTOCOL_MEMBERS } from "./known_names.ts";
 import type { ClassBody } from "./load_time.ts";
 import { parameterFlow, resultFlow, returnedBy, wrappersOf } from "./parameter_flow.ts";
 import { readSnippet } from "./read_text.ts";
-import { docstringOf, stringText } from "./strings.ts";
+import { docstringOf, isBareString, stringText } from "./strings.ts";
 import type { Draft, UnitList } from "./unit_list.ts";
 
 /** Functions that a test runner calls in any module that it loads, or in a test's package. */
@@ -37,10 +38,23 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
     bodyLine: firstLine !== undefined && firstLine > definition.child(":")!.line ? firstLine : undefined,
     test: isTest ? [...holder?.chain.split(".") ?? [], name].join("::") : undefined,
     implicit: holder && (PROTOCOL_MEMBERS.test(name) || !!fixture) ? true : undefined,
+    accessor: holder && decorators.some((_, index) =>
+        !/^(static|class)method$|abstractmethod$|cache$/.test(canonical[index])
+      )
+      ? true
+      : undefined,
     onLoad: !holder && RUNNER_HOOKS.test(name) ? true : undefined,
   });
   const { unit, references, hasher } = draft;
   statement.hashInto(hasher);
+  // An overload is replaced by the definition after it, and never runs.
+  if (canonical.some((each) => each.endsWith(".overload"))) {
+    Object.assign(
+      unit,
+      holder ? {} : { keeps: parameterNames(definition).map(() => []), resultKeeps: [], eager: { hash: 0 } },
+    );
+    return draft;
+  }
   if (isTest) list.mayHoldTests = true;
   if (isTest && !holder) list.declares.add("functions");
   if (docstring) readDoctests(docstring, list);
@@ -64,6 +78,10 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
   const reader = new CodeReader(file, references);
   reader.skipped = new Set(namespaced);
   reader.readFunction(definition, !!holder && !isStatic, readsAnnotations);
+  // What `__reduce__` names only gives back a copy of an object that the test already has.
+  for (const maker of /^__reduce(_ex)?__$/.test(name) ? [...references.uses] : []) {
+    if (file.defines(maker) && references.uses.delete(maker)) references.calls.add(maker);
+  }
   for (const node of namespaced) new CodeReader(file, list.onSignal("python:doctest", node).references).read(node);
 
   if (isTest || fixture) {
@@ -109,10 +127,30 @@ function asDecorator(definition: SyntaxNode, list: UnitList): Partial<Unit> {
   if (returnedBy(definition).some(({ type }) => /^(call|identifier|lambda)$/.test(type))) {
     traits.resultKeeps = resultFlow(definition, file);
   }
+  const statements = definition.field("body")!.children.filter((statement) => !isBareString(statement));
+  const table = statements.length === 1
+    ? /^return (\w+)\[\w+\](\.__wrapped__)?$/.exec(statements[0].text)?.[1]
+    : undefined;
+  if (table !== undefined && file.isContainer(table)) {
+    traits.eager = { hash: definition.hashInto(new Hasher()).digest(), mentions: [table] };
+  }
+  if (statements.length <= 12) traits.containment = containmentOf(definition, file);
   const wrappers = wrappersOf(definition, file);
-  if (wrappers.size > 0) {
+  // A function that hands on what another returns runs no more of that one than its own caller does.
+  const delegations = definition.field("body")!.children.length > 4
+    ? []
+    : returnedBy(definition).flatMap((value) =>
+      value.type === "call" && file.defines(value.children[0].text) &&
+        !parameterNames(definition).includes(value.children[0].text)
+        ? value
+        : []
+    );
+  if (
+    wrappers.size > 0 || (delegations.length > 0 && /^(cls|klass|f|fn|func\w*)$/.test(parameterNames(definition)[0]))
+  ) {
     const reader = new CodeReader(file, new ReferenceSet());
     reader.skipped = wrappers;
+    reader.delegations = new Set(delegations);
     reader.readFunction(definition, false, false);
     const hash = definition.hashInto(new Hasher(), (node) => wrappers.has(node)).digest();
     traits.eager = { hash, ...reader.references.toReferences() };

@@ -1,3 +1,4 @@
+import { ANY_ACCESSOR } from "../../model/facts.ts";
 import { GUESS } from "../opaque_facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { argumentsOf, keywordArgument } from "./call_syntax.ts";
@@ -5,6 +6,7 @@ import type { CodeReader } from "./code_reader.ts";
 import { ATTRIBUTE_CALLS, IMPORTING_CALLS, PATH_CALLS, REFLECTING_CALLS, SPAWNING_CALLS } from "./known_names.ts";
 import { pathPattern } from "./path_expressions.ts";
 import { readSnippet } from "./read_text.ts";
+import { readRequest, routeSignals } from "./requests.ts";
 import { stringPattern, stringText } from "./strings.ts";
 
 /**
@@ -25,6 +27,14 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     return true;
   };
 
+  if (readRequest(node, reader)) return false;
+  if (
+    reader.addRoute && /^django\.(urls|conf\.urls)\.(path|re_path|url)$/.test(name) && args.length > 1 &&
+    !args[1].text.startsWith("include(")
+  ) {
+    reader.addRoute(node, routeSignals(node, !name.endsWith(".path")));
+    return true;
+  }
   if ((name === "isinstance" || name === "issubclass") && args.length === 2) {
     reader.read(args[0]);
     reader.mention(args[1]);
@@ -49,14 +59,25 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     const member = oneStar(pattern(args[1]));
     // Setting or testing for a computed attribute runs at most a property, and mostly nothing.
     if (member === "*" && /^(set|del|has)attr$/.test(name)) return false;
-    reader.readChain(args[0], [member]);
+    const isRead = member === "*" && after.length === 0 && !reader.mayCall(node);
+    reader.readChain(args[0], [isRead && reader.isUnknownObject(args[0]) ? ANY_ACCESSOR : member]);
     return readRest(1);
   }
   if (REFLECTING_CALLS.test(name) && args.length > 0) {
     // `vars` of an instance holds its attributes, and none of its methods.
     if (name === "vars" && reader.scope?.has(args[0].text) && !/^(cls|klass|mod)/.test(args[0].text)) return false;
-    reader.readChain(args[0], ["*"]);
+    // Listing an unknown object reads its properties. Its methods are then called by name, or named by nobody.
+    reader.readChain(args[0], [
+      !/ismethod|isfunction|isroutine|callable/.test(node.text) && reader.isUnknownObject(args[0]) ? ANY_ACCESSOR : "*",
+    ]);
     return readRest(1);
+  }
+  for (
+    const { text } of PATH_CALLS.test(name) && !name.includes("dir") || !node.text.includes("__path__") ? [] : args
+  ) {
+    // Whoever is given a package's folder may load all that is in it.
+    const holder = text.length < 100 ? /^(?:\w+=)?(?:([\w.]+)\.)?__path__(?:\[0\])?$/.exec(text) : null;
+    if (holder) reader.useModule(`${holder[1] ? reader.file.canonical(holder[1]) : ""}.*`, node.line);
   }
   if (name === "type" && args.length === 3) { for (const base of args[1].namedChildren) reader.readChain(base, ["*"]); }
   if (callee.field("attribute")?.text === "get" && readLookup(callee.children[0], args[0], reader)) {

@@ -1,6 +1,7 @@
 import type { Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
 import { ReferenceSet } from "../reference_set.ts";
+import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { FileContext } from "./file_context.ts";
 import { LoadTime } from "./load_time.ts";
@@ -22,7 +23,11 @@ export class UnitList {
   readonly #drafts: Draft[] = [];
   readonly #hidden = new Map<string, Draft>();
 
-  constructor(root: SyntaxNode) {
+  /** Comments that linters and type checkers read. Some suites run those on their own code. */
+  readonly #directives: readonly SyntaxNode[];
+
+  constructor({ root, comments }: SyntaxTree) {
+    this.#directives = comments.filter(({ text }) => /^#\s*(noqa|type:|pylint:|pyright:|mypy:|pragma:)/.test(text));
     this.file = new FileContext(root);
     this.load = new LoadTime(this.file);
   }
@@ -35,6 +40,9 @@ export class UnitList {
       references: new ReferenceSet(),
       hasher: new Hasher().text(context),
     };
+    for (const comment of unit.kind === "class" ? [] : this.#directives) {
+      if (comment.start > node.start && comment.start < node.end) draft.hasher.text(comment.text);
+    }
     this.#drafts.push(draft);
     return draft;
   }
@@ -50,9 +58,15 @@ export class UnitList {
     return this.#hidden.get(signal)!;
   }
 
-  /** The last top-level unit of this name so far. */
-  named(name: string): Draft | undefined {
-    return this.#drafts.findLast(({ unit }) => unit.name === name && unit.parent === undefined);
+  /** The last unit of this dotted name so far. */
+  named(dotted: string): Draft | undefined {
+    let found: Draft | undefined;
+    for (const name of dotted.split(".")) {
+      const parent = found?.index;
+      found = this.#drafts.findLast(({ unit }) => unit.name === name && unit.parent === parent);
+      if (!found) break;
+    }
+    return found;
   }
 
   units(): Unit[] {

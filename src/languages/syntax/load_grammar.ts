@@ -1,4 +1,5 @@
-import { Language, Parser, type TreeCursor } from "web-tree-sitter";
+import type * as TreeSitter from "web-tree-sitter";
+import type { Language, TreeCursor } from "web-tree-sitter";
 import { loadWasm as loadRuntime } from "./runtime_wasm.js";
 import { SourceText, SyntaxNode } from "./syntax_node.ts";
 
@@ -10,35 +11,73 @@ export interface SyntaxTree {
   readonly broken: boolean;
 }
 
-let runtime: Promise<void> | undefined;
+/** In pages of 64 KiB. Some ambiguous source takes all that it can get, and is stopped at 512 MiB. */
+const MEMORY = { initial: 512, maximum: 8192 };
+/** Error recovery can take quadratic time. Sound source of the largest size that we parse takes a few seconds. */
+const MAX_PARSE_MS = 20_000;
 
-async function startRuntime(): Promise<void> {
-  const module = await loadRuntime();
-  await Parser.init({
+let runtime: Promise<typeof TreeSitter> | undefined;
+let memory: WebAssembly.Memory | undefined;
+let crashes = 0;
+
+async function startRuntime(): Promise<typeof TreeSitter> {
+  const [module, library]: [WebAssembly.Module, typeof TreeSitter] = await Promise.all([
+    loadRuntime(),
+    // The library starts only once, so a crashed one is replaced by a fresh copy of its module.
+    crashes === 0 ? import("web-tree-sitter") : import(`${import.meta.resolve("web-tree-sitter")}?${crashes}`),
+  ]);
+  // A module is never unloaded, so each copy takes over the memory of the one before.
+  if (memory) new Uint8Array(memory.buffer).fill(0);
+  await library.Parser.init({
+    wasmMemory: memory ??= new WebAssembly.Memory(MEMORY),
+    printErr() {},
     instantiateWasm(imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance, m: unknown) => void) {
       ready(new WebAssembly.Instance(module, imports), module);
       return {};
     },
   });
+  return library;
 }
 
-/** Loads a tree-sitter grammar, and gives the function that parses with it. */
+/**
+ * Loads a tree-sitter grammar, and gives the function that parses with it. After any such function has thrown a
+ * `WebAssembly.RuntimeError`, they are all unsound and must be loaded again.
+ */
 export async function loadGrammar(loadWasm: () => Promise<WebAssembly.Module>): Promise<(text: string) => SyntaxTree> {
-  const [module] = await Promise.all([loadWasm(), runtime ??= startRuntime()]);
-  const language = Language.loadSync(module);
-  const parser = new Parser().setLanguage(language);
+  const started = runtime ??= startRuntime();
+  const [module, library] = await Promise.all([loadWasm(), started]);
+  const language = library.Language.loadSync(module);
+  const parser = new library.Parser().setLanguage(language);
   const kinds = new NodeKinds(language);
   return (text) => {
-    const tree = parser.parse(text)!;
-    const cursor = tree.walk();
+    if (runtime !== started) throw new Error("The parser has crashed");
     try {
-      const comments: SyntaxNode[] = [];
-      return { root: copyTree(cursor, kinds, new SourceText(text), comments), comments, broken: tree.rootNode.hasError };
-    } finally {
-      cursor.delete();
-      tree.delete();
+      return parse(parser, kinds, text);
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) {
+        runtime = undefined;
+        crashes++;
+      }
+      throw error;
     }
   };
+}
+
+function parse(parser: TreeSitter.Parser, kinds: NodeKinds, text: string): SyntaxTree {
+  const deadline = performance.now() + MAX_PARSE_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    throw new Error("The parser ran out of time");
+  }
+  const cursor = tree.walk();
+  try {
+    const comments: SyntaxNode[] = [];
+    return { root: copyTree(cursor, kinds, new SourceText(text), comments), comments, broken: tree.rootNode.hasError };
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
 }
 
 interface NodeKind {

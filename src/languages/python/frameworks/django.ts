@@ -1,11 +1,11 @@
 import { folderOf, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
 import type { Anchor, ProjectEdge } from "../../language.ts";
 import { wordsOf } from "../project_settings.ts";
+import { ANY_URL } from "../requests.ts";
 import { anchorsOf, declaring, edgesTo, type Surroundings } from "./framework.ts";
 
 const REQUEST = { signal: "django:request" };
 const DATABASE = { signal: "django:database" };
-const CLIENT_FIXTURES = ["client", "async_client", "admin_client", "live_server", "django_app"];
 const DATABASE_FIXTURES = [
   "db",
   "transactional_db",
@@ -45,19 +45,20 @@ export function djangoEdges(surroundings: Surroundings): ProjectEdge[] {
       ? whole([...found, ...beside])
       : anchorsOf(String(configured), joinPaths(folder, "file"), resolver, "whole");
     const own = (pattern: RegExp): string[] => inPlace(pattern).filter((path) => isUnder(path, folder));
-    const loaded = own(/(^|\/)(models|admin)(\.py|\/__init__\.py)$/).flatMap((
-      path,
-    ) => [...resolver.packagesOf(path), path]);
+    const loaded = own(/(^|\/)(models|admin)(\.py|\/__init__\.py)$/);
     edges.push(
       ...edgesTo({ runner: id }, [...settings, ...whole(own(/(^|\/)apps\.py$/)), ...loaded.map((load) => ({ load }))]),
     );
     if (name === "manage.py test") edges.push({ from: { runner: id }, to: { whole: joinPaths(folder, "manage.py") } });
   }
 
-  for (const member of ["client", "async_client"]) edges.push({ from: { member }, to: REQUEST });
-  for (const name of CLIENT_FIXTURES) edges.push({ from: { signal: `fixture:${name}` }, to: REQUEST });
+  edges.push({ from: { signal: ANY_URL }, to: REQUEST }, {
+    from: { signal: "fixture:live_server" },
+    to: { signal: ANY_URL },
+  });
+  edges.push({ from: { signal: "fixture:django_app" }, to: { signal: ANY_URL } });
   for (const name of DATABASE_FIXTURES) edges.push({ from: { signal: `fixture:${name}` }, to: DATABASE });
-  edges.push(...edgesTo({ signal: "fixture:*" }, [REQUEST, DATABASE]), {
+  edges.push(...edgesTo({ signal: "fixture:*" }, [{ signal: ANY_URL }, DATABASE]), {
     from: REQUEST,
     to: { signal: "python:render" },
   });

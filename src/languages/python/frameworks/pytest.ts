@@ -14,7 +14,7 @@ export function pytestEdges({ files, projects, runners, resolver }: Surroundings
   for (const [{ id, name, tests }, { folder, pytest }] of runners) {
     const runner = { runner: id };
     if (files.has(joinPaths(folder, "setup.py"))) {
-      edges.push({ from: runner, to: { file: joinPaths(folder, "setup.py") } });
+      edges.push({ from: runner, to: { load: joinPaths(folder, "setup.py") } });
     }
     // Functions that we do not take for tests ask for fixtures that we do not see.
     if (pytest?.python_functions !== undefined && pytest.python_functions !== "test_*") {
@@ -38,8 +38,7 @@ export function pytestEdges({ files, projects, runners, resolver }: Surroundings
       const conftests = name !== "pytest"
         ? []
         : foldersAbove(path).map((each) => joinPaths(each, "conftest.py")).filter((each) => files.has(each));
-      const loaded = new Set([path, ...conftests].flatMap((each) => [...resolver.packagesOf(each), each]));
-      for (const load of loaded) edges.push({ from: { test: path }, to: { load } });
+      for (const load of conftests) edges.push({ from: { test: path }, to: { load } });
       // The examples in a text file may import anything.
       if (!path.endsWith(".py")) {
         edges.push(...edgesTo({ test: path }, [{ under: folder }, { signal: "python:doctest" }]));
