@@ -94,6 +94,7 @@ export function buildFacts(file: SourceFile, endLine: number, walker: CodeWalker
   const namespaces = file.namespaces.map((namespace) => label("namespace", namespace));
   const facts: Facts = {
     units,
+    compiled: true,
     imports: walker.imports.list,
     declares: [...new Set([...namespaces, ...types, ...file.labels])],
   };

@@ -74,5 +74,5 @@ export function roughFacts(source: string, walker: CodeWalker, syntax: RoughSynt
     const line = text.lineAt(index);
     units.push({ name: (syntax.functionPrefix ?? "") + name, kind: "function", line, endLine: line, hash });
   }
-  return { units, imports: walker.imports.list, declares: [...new Set(declares)], broken: true };
+  return { units, imports: walker.imports.list, declares: [...new Set(declares)], compiled: true, broken: true };
 }
