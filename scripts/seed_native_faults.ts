@@ -66,7 +66,9 @@ for (const path of Object.keys(files).filter(recipe.isProduct)) {
   });
   let text = files[path];
   for (const node of found) {
-    const at = node.field("body")!.start + 1;
+    // Inner attributes must stay first in a body.
+    const { children } = node.field("body")!;
+    const at = (children.findLast(({ type }) => type === "inner_attribute_item") ?? children[0]).end;
     text = insert(text, at, recipe.probe(functions.push({ path, name: node.field("name")!.text, at }) - 1));
   }
   copy.write({ [path]: text });

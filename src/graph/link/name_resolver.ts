@@ -2,7 +2,7 @@ import type { Target } from "../../languages/language.ts";
 import { remember } from "../../model/collections.ts";
 import { ANY_ACCESSOR, type Chain } from "../../model/facts.ts";
 import { Kind, type NodeTable, NONE } from "../node_table.ts";
-import { canLive, type Definition, type FileScope, isClass } from "./file_scope.ts";
+import { type Binding, canLive, type Definition, type FileScope, isClass } from "./file_scope.ts";
 import { fits } from "./name_patterns.ts";
 import { Question } from "./outline.ts";
 import { type Module, moduleKey, moduleOf, type Scopes } from "./scopes.ts";
@@ -26,8 +26,6 @@ export class Meaning {
   readonly questions: Set<number> = new Set();
   /** The lookups made so far, which ends cycles of re-exports. */
   readonly visited: Map<string, boolean> = new Map();
-  /** The bindings that are being followed, each with the length of the chain that entered it. */
-  readonly following: Map<string, number> = new Map();
 }
 
 /** A class with all its bases. */
@@ -158,7 +156,7 @@ export class NameResolver {
   }
 
   /** Follows the file's own units and bindings, and says whether it has any of that name. */
-  #ownName(scope: FileScope, segments: readonly string[], meaning: Meaning): boolean {
+  #ownName(scope: FileScope, segments: readonly string[], meaning: Meaning, without: Binding[] = []): boolean {
     const name = bare(segments[0]);
     meaning.questions.add(Question.name(name));
     const definition = scope.topLevel.get(name);
@@ -166,7 +164,9 @@ export class NameResolver {
     if (definition) this.#atDefinition(definition, segments, meaning);
     if (!bindings) return definition !== undefined;
     meaning.hops.add(this.nodes.add(Kind.Unit, this.nodes.file(scope.path), name));
-    for (const { from, imported } of bindings) {
+    for (const binding of bindings) {
+      if (without.includes(binding)) continue;
+      const { from, imported } = binding;
       const path = imported === "" ? [] : imported.split(".");
       // A called module is used whole, and what it returns is not known.
       const isCalledModule = imported === "" && isCall(segments[0]);
@@ -174,20 +174,19 @@ export class NameResolver {
       if (path.length > 0 && isCall(segments[0])) path.push(`${path.pop()}()`);
       const rest = isCalledModule ? [] : [...path, ...segments.slice(1)];
       const targets = this.scopes.targets(scope, from);
-      // `use log::log` starts at the name that it binds. Following it again would only lengthen the chain, for ever.
-      const key = `${scope.path}\0${name}\0${from}\0${imported}`;
-      const entered = meaning.following.get(key) ?? Infinity;
-      if (segments.length > entered) continue;
-      meaning.following.set(key, segments.length);
       for (const target of targets) {
         const module = moduleOf(target, scope.path);
-        if (module) this.#inModule(module, [...prefixOf(target), ...rest], meaning, scope.path);
+        const chain = [...prefixOf(target), ...rest];
+        if (module?.kind === "module" && module.path === scope.path && prefixOf(target)[0] === name) {
+          // In `use log::log`, the first word is any `log` but the one being bound, which would recur without end.
+          this.#ownName(scope, chain, meaning, [...without, binding]);
+          this.#throughStars(scope, scope.openStars, chain, meaning);
+        } else if (module) this.#inModule(module, chain, meaning, scope.path);
         else if (target.kind === "anything") meaning.hops.add(this.nodes.add(Kind.Under, NONE, target.under));
         else if (target.kind === "missing") meaning.hops.add(this.nodes.add(Kind.Absent, NONE, target.path));
         if (target.kind === "outside") this.#outside(imported, segments, meaning);
         else if (isCalledModule || (!module && target.kind !== "parent")) this.#unknown(segments.slice(1), meaning);
       }
-      meaning.following.set(key, entered);
       if (targets.length === 0) this.#unknown(segments.slice(1), meaning);
     }
     return true;
