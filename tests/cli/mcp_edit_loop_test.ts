@@ -26,7 +26,7 @@ Deno.test("over MCP, each of 30 plans holds only the last edit's tests and those
   let id = 0;
   async function request(method: string, params: object) {
     await send({ id: ++id, method, params });
-    const { result, error } = JSON.parse((await replies.next()).value);
+    const { result, error } = JSON.parse((await replies.next()).value!);
     ok(result && !result.isError, JSON.stringify(error ?? result));
     return result;
   }
