@@ -2,9 +2,10 @@ import { remember, sortedUnique } from "../model/collections.ts";
 import type { CodeUsers, Place } from "./code_users.ts";
 import { FunctionMap } from "./function_map.ts";
 import { ANYWHERE, type MeasuredFile, type Measurement, type Source } from "./measurement.ts";
-import { type Entry, findOneOffs, type OneOff, wideFixtures } from "./one_offs.ts";
+import { type Entry, findOneOffs, type OneOff } from "./one_offs.ts";
 import type { FileCoverage } from "./report.ts";
 import type { TracedFile } from "./traced_calls.ts";
+import { wideFixtures } from "./wide_fixtures.ts";
 
 /** Whose lines a trace holds. */
 export interface TraceOwner {
@@ -123,7 +124,7 @@ function watchedFunctions(map: FunctionMap, coverage: readonly FileCoverage[]): 
 }
 
 /** A report with a line past the end of the file was measured on another version of it. */
-export function fitsSource({ traces, watched = new Set() }: FileCoverage, { lines }: Source): boolean {
+export function fitsSource({ traces, watched = [] }: FileCoverage, { lines }: Source): boolean {
   const fits = (line: number) => line <= lines.length;
-  return watched.values().every(fits) && traces.values().every((trace) => trace.lines.every(fits));
+  return watched.every(fits) && traces.values().every((trace) => trace.lines.every(fits));
 }

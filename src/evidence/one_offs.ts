@@ -1,6 +1,5 @@
 import type { CodeUsers, Place } from "./code_users.ts";
-import { functionsOf, headerOf, runsWhenCalled } from "./function_map.ts";
-import type { Source } from "./measurement.ts";
+import { runsWhenCalled } from "./function_map.ts";
 import { type Callee, isCached, TracedCalls, type TracedFile } from "./traced_calls.ts";
 
 /** Work that one test may do on behalf of all in its process. Later tests depend on it, and leave no trace in it. */
@@ -62,26 +61,4 @@ export function findOneOffs(files: readonly TracedFile[], users: CodeUsers): One
     const functions = calls.from(source.facts?.units.filter((unit) => !runsWhenCalled(unit)) ?? [], file, loadedIn);
     return functions.length === 0 ? kept : [...kept, { entries: users.importing(path), functions }];
   });
-}
-
-const WIDE_SCOPE = /\bscope\s*=\s*(?!\s|["'](function|class|module)["'])/;
-
-/** The fixtures that outlive a test file, each with all that ran while it may have. `inFixtures` names those traces. */
-export function wideFixtures(
-  sources: ReadonlyMap<string, Source>,
-  files: readonly TracedFile[],
-  inFixtures: ReadonlySet<string>,
-  users: CodeUsers,
-): OneOff[] {
-  return [...sources].flatMap(([path, source]) =>
-    functionsOf(source).filter(({ unit }) => WIDE_SCOPE.test(headerOf(unit, source))).map(({ name }) => {
-      const measured = files.find((file) => file.path === path);
-      const traces = measured ? measured.calledIn.get(name) ?? new Set() : inFixtures;
-      const functions = files.flatMap((file) =>
-        file.map.functions.filter(({ name }) => file.calledIn.get(name)?.isDisjointFrom(traces) === false)
-          .map((named) => ({ ...named, file }))
-      );
-      return { entries: [], tests: users.testsReaching([{ path, name }]), functions };
-    })
-  );
 }

@@ -36,7 +36,7 @@ export interface FileCoverage {
   /** By the name of what was running: a test, or "" for code that ran outside any or in a report that names none. */
   readonly traces: Map<string, Trace>;
   /** The lines that the tool watched, run or not. Absent where it watched all. */
-  watched?: Set<number>;
+  watched?: number[];
   /** Lines that the report leaves out even if they ran. */
   excluded?: readonly number[];
 }

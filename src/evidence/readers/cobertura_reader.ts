@@ -20,7 +20,7 @@ export function coberturaReader(): ElementReader {
         if (!file || !Number.isInteger(line) || Number.isNaN(count)) {
           throw new ReportFault("it is not Cobertura: a <line> lacks its class, number or hits");
         }
-        (file.watched ??= new Set()).add(line);
+        (file.watched ??= []).push(line);
         const trace = traceOf(file, "");
         if (count !== 0) trace.lines.push(line);
         if (countsCalls && path.includes("method")) noteFunction(trace, line, count !== 0);

@@ -24,7 +24,7 @@ export function readCoverageJson(text: string): CoverageReport {
   const files = new Map<string, FileCoverage>();
   for (const [path, entry] of Object.entries(parsed.data.files)) {
     const file = coverageOf(files, path);
-    file.watched = entry.missing_lines && new Set([...entry.executed_lines, ...entry.missing_lines]);
+    file.watched = entry.missing_lines && [...entry.executed_lines, ...entry.missing_lines];
     file.excluded = entry.excluded_lines;
     for (const [line, contexts] of Object.entries(entry.contexts)) {
       for (const context of contexts) traceOf(file, context).lines.push(Number(line));

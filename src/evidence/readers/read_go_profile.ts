@@ -13,7 +13,7 @@ export async function readGoProfile(pieces: AsyncIterable<string>): Promise<Cove
     if (!block) throw new ReportFault(`line ${number} is cut short, or is not a block of a Go cover profile`);
     const file = coverageOf(files, detached(line.slice(0, block.index)));
     // A block lies within one function, so its first line is enough.
-    (file.watched ??= new Set()).add(Number(block[1]));
+    (file.watched ??= []).push(Number(block[1]));
     const { lines } = traceOf(file, "");
     if (Number(block[2]) > 0) lines.push(Number(block[1]));
   });

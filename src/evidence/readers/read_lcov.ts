@@ -32,7 +32,7 @@ export async function readLcov(pieces: AsyncIterable<string>): Promise<CoverageR
     else if (key === "SF") {
       if (section) throw new ReportFault(`it is cut short: the record before line ${number} has no end_of_record`);
       const file = coverageOf(files, detached(value));
-      file.watched ??= new Set();
+      file.watched ??= [];
       section = { file, trace: traceOf(file, test), starts: new Map(), called: new Set() };
     } else if (key === "end_of_record") {
       if (section) close(section);
@@ -54,7 +54,8 @@ function take({ file, trace, starts, called }: Section, key: string, value: stri
     // A checksum may follow the count.
     const count = parseFloat(value.slice(comma + 1));
     if (comma < 1 || !Number.isInteger(line) || Number.isNaN(count)) return false;
-    file.watched!.add(line);
+    // Each test's record lists the same lines again, in order. A set of them would take four times the memory.
+    if (line > (file.watched!.at(-1) ?? 0)) file.watched!.push(line);
     // gcov's counts can overflow into the negative.
     if (count !== 0) trace.lines.push(line);
   } else if (key === "FN" || key === "FNL") {
