@@ -124,7 +124,8 @@ Deno.test("javascript: configuration code is evaluated as far as it is constant"
       ['module.exports = async () => Object.assign({}, { test: { include: ["b/*"] } });', "b/1.js"],
       ['const config = { test: { include: ["a/*"] } };\nexport { config as default };', "a/1.js"],
       ['export default { test: { exclude: process.env.CI ? ["c"] : [] } };', "c/1.test.js"],
-      ['export default { test: { exclude: ["c"] } };', ""],
+      ['export default { test: { include: ["*/*.js"], exclude: ["c"] } };', "a/1.js b/1.js"],
+      ['export default { test: { include: ["nothing"] } };', "c/1.test.js"],
     ]
   ) equal(await collectedWith(config), tests, config);
 });

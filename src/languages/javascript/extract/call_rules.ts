@@ -1,6 +1,7 @@
 // What well-known calls do beyond calling: load modules, start programs, open files, look into objects.
 
 import type * as t from "@babel/types";
+import { remember } from "../../../model/collections.ts";
 import type { Chain } from "../../../model/facts.ts";
 import { COMMAND, GLOB, MOCK, PATTERN } from "../specifiers.ts";
 import type { ReferenceWalker } from "./reference_walker.ts";
@@ -19,10 +20,8 @@ import {
 import { asSpecifier, buildsPath } from "./text_of.ts";
 
 const LOADERS = /^(?:_{0,2}require|module\.require|(?:jest|vi|vitest)\.(?:require|import)Actual)$/;
-const MOCKERS = /^(?:jest|vi|vitest|mock)\.(?:mock|doMock|unstable_mockModule|requireMock|importMock|module)$/;
 const LOCATORS =
   /^(?:require\.resolve|import\.meta\.resolve|jest\.(?:createMock|genMock)FromModule|proxyquire|rewire|esmock)$/;
-const SPAWNERS = /^(?:exec|execFile|spawn|fork|execa(?:Command|Node)?|execaCommand|Command|x)(?:Sync|Async)?$/;
 const OPENERS =
   /^(?:read(?:File|TextFile|[dD]ir|J[sS][oO][nN])|createReadStream|open(?:dir)?|cp|copy(?:File)?|glob(?:by)?|fg|walk|exists|stat|static|toMatchFileSnapshot)(?:Sync)?$/;
 const KEY_READERS =
@@ -80,7 +79,6 @@ export function isActualModule(node: t.Node, specifier: string | undefined): boo
 /** Carries out an import. Gives the name of the module where the specifier is constant. */
 export function loadModule(source: t.Node, walker: ReferenceWalker): Chain | undefined {
   const { file, references } = walker;
-  const line = source.loc!.start.line;
   source = unwrap(source);
   if (source.type === "ConditionalExpression") {
     walker.visit(source.test);
@@ -89,60 +87,95 @@ export function loadModule(source: t.Node, walker: ReferenceWalker): Chain | und
   }
   const specifier = asSpecifier(walker.textOf(source));
   if (stringOf(source) === undefined) walker.visit(source);
-  if (specifier.includes("*")) return void references.loads.add(file.requestWhole(PATTERN + specifier, line));
-  const { index, name } = file.request(specifier, line);
+  if (specifier.includes("*")) return void references.loads.add(file.requestWhole(PATTERN + specifier, source));
+  const { index, name } = file.request(specifier, source);
   references.loads.add(index);
   return name;
 }
 
+/** A call, as a rule sees it. */
+interface Site {
+  readonly call: Call;
+  readonly walker: ReferenceWalker;
+  /** The callee as written, and its last name. */
+  readonly dotted: string;
+  readonly name: string;
+  readonly first: t.Node | undefined;
+  /** Carries out an import whose user may run anything in what it names. */
+  runWhole(specifier: string): void;
+}
+
+/** Says whether it has fully accounted for the first argument. */
+type Rule = (site: Site) => boolean | void;
+
+/** Each rule, by the last names of the callees that it may apply to. */
+const RULES: readonly (readonly [RegExp, Rule])[] = [
+  [/^(?:mock|doMock|unstable_mockModule|requireMock|importMock|module)$/, mocks],
+  [/^(?:resolve|(?:create|gen)MockFromModule|proxyquire|rewire|esmock)$/, locatesModule],
+  [/^(?:glob|globEager|context|webpackContext)$/, importsMany],
+  [/^(?:exec|execFile|spawn|fork|execa(?:Command|Node)?|Command|x)(?:Sync|Async)?$/, spawns],
+  [/^(?:Shared)?Worker$/, ({ walker, first, runWhole }) => {
+    if (first) runWhole(`${COMMAND}node ${asSpecifier(walker.textOf(first))}`);
+  }],
+  [/^(?:next|createServer|build|preview|dev|setup|createTest|loadNuxt)$/, ({ walker, dotted, name, runWhole }) => {
+    const launched = LAUNCHERS.exec(`${walker.file.rootOf(dotted)?.specifier} ${name}`);
+    if (launched) runWhole(COMMAND + launched.findLast(Boolean));
+  }],
+  [/^(?:join|resolve|dirname|normalize|URL|fileURLToPath|pathToFileURL|fromFileUrl)$/, ({ call, walker, dotted }) => {
+    // A bare `resolve("done")` more often settles a promise.
+    if (buildsPath(call)) walker.noteText(call, call.arguments.length > 1 || dotted.includes(".") ? "builds" : "maybe");
+  }],
+  [OPENERS, ({ walker, first, dotted }) => {
+    if (first && !dotted.startsWith("import.meta")) walker.noteText(first, "opens");
+  }],
+  [
+    KEY_READERS,
+    ({ call, walker }) => call.arguments.forEach((argument) => noteKeys(argument, walker.references.members)),
+  ],
+  [/^get$/, ({ call, walker, dotted }) => {
+    if (dotted === "Reflect.get" && stringOf(call.arguments[1]) === undefined) walker.references.members.add("*");
+  }],
+  [/^eval$/, ({ walker }) => walker.file.names.forEach((_, name) => walker.use(name))],
+];
+const rulesByName = new Map<string, Rule[]>();
+
 /** Records what a call does by convention. Gives how many leading arguments it has fully accounted for. */
 export function noteCall(call: Call, walker: ReferenceWalker): number {
   const name = calledName(call);
-  const dotted = dottedName(call.callee);
-  const first = call.arguments[0] as t.Node | undefined;
   const { file, references } = walker;
-  const runWhole = (specifier: string) => references.loads.add(file.requestWhole(specifier, call.loc!.start.line));
-  for (const member of PROTOCOLS.get(name) ?? []) references.members.add(member);
-  if (dotted === "eval") { for (const top of file.names.keys()) references.uses.add(top); }
-  const launched = LAUNCHERS.exec(`${file.rootOf(dotted)?.specifier} ${name}`);
-  if (launched) runWhole(COMMAND + launched.findLast(Boolean));
-  if (!first) return 0;
+  PROTOCOLS.get(name)?.forEach((member) => references.members.add(member));
+  const rules = remember(rulesByName, name, () => RULES.filter(([names]) => names.test(name)).map(([, rule]) => rule));
+  if (rules.length === 0) return 0;
+  const runWhole = (specifier: string) => void references.loads.add(file.requestWhole(specifier, call));
+  const site = { call, walker, dotted: dottedName(call.callee), name, first: call.arguments[0], runWhole };
+  return Number(rules.filter((rule) => rule(site)).length > 0);
+}
 
-  if (MOCKERS.test(dotted)) {
-    const specifier = stringOf(first.type === "ImportExpression" ? first.source : first);
-    if (specifier === undefined) return 0;
-    runWhole(MOCK + specifier);
-    return noteMock(specifier, call, walker);
-  }
-  if (LOCATORS.test(dotted)) {
-    const specifier = asSpecifier(walker.textOf(first));
-    if (specifier !== "*") runWhole(specifier.includes("*") ? PATTERN + specifier : specifier);
-  } else if (dotted.startsWith("import.meta.glob")) {
-    for (const pattern of first.type === "ArrayExpression" ? first.elements : [first]) {
-      runWhole(GLOB + stringOf(pattern));
-    }
-    return 1;
-  } else if (dotted === "require.context" || dotted === "import.meta.webpackContext") {
-    runWhole(`${PATTERN}${walker.textOf(first)}/*`);
-    return 1;
-  } else if (SPAWNERS.test(name) && startsProgram(dotted, walker)) {
-    const words = call.arguments.flatMap((argument) => commandWords(argument, walker));
-    runWhole(COMMAND + (/^(?:fork|execaNode)/.test(name) ? ["node", ...words] : words).join(" "));
-  } else if (/^(?:Shared)?Worker$/.test(name) && call.type === "NewExpression") {
-    runWhole(`${COMMAND}node ${asSpecifier(walker.textOf(first))}`);
-  } else if (buildsPath(call)) {
-    // A bare `resolve("done")` more often settles a promise.
-    walker.noteText(call, call.arguments.length > 1 || dotted.includes(".") ? "builds" : "maybe");
-  } else if (OPENERS.test(name)) walker.noteText(first, "opens");
-  else if (KEY_READERS.test(name)) { for (const argument of call.arguments) noteKeys(argument, references.members); }
-  else if (dotted === "Reflect.get" && stringOf(call.arguments[1]) === undefined) references.members.add("*");
-  return 0;
+function locatesModule({ walker, dotted, first, runWhole }: Site): void {
+  const specifier = first && LOCATORS.test(dotted) ? asSpecifier(walker.textOf(first)) : "*";
+  if (specifier !== "*") runWhole(specifier.includes("*") ? PATTERN + specifier : specifier);
+}
+
+function importsMany({ walker, dotted, first, runWhole }: Site): boolean {
+  if (!first || !/^(?:import\.meta|require)\.\w+$/.test(dotted)) return false;
+  if (!dotted.includes("glob")) runWhole(`${PATTERN}${walker.textOf(first)}/*`);
+  else for (const glob of first.type === "ArrayExpression" ? first.elements : [first]) runWhole(GLOB + stringOf(glob));
+  return true;
+}
+
+function spawns({ call, walker, dotted, name, runWhole }: Site): void {
+  if (!startsProgram(dotted, walker)) return;
+  const words = call.arguments.flatMap((argument) => commandWords(argument, walker));
+  runWhole(COMMAND + (/^(?:fork|execaNode)/.test(name) ? ["node", ...words] : words).join(" "));
 }
 
 /** The importers of a mocked module still reach the names that they use in the real one, which only widens. */
-function noteMock(specifier: string, call: Call, walker: ReferenceWalker): number {
+function mocks({ call, walker, dotted, first, runWhole }: Site): boolean {
+  const specifier = stringOf(first?.type === "ImportExpression" ? first.source : first);
+  if (specifier === undefined || !/^(?:jest|vi|vitest|(?:\w+\.)?mock)\.\w+$/.test(dotted)) return false;
+  runWhole(MOCK + specifier);
   const factory = call.arguments[1] as t.Node | undefined;
-  const { index, name } = walker.file.request(specifier, call.loc!.start.line);
+  const { index, name } = walker.file.request(specifier, call);
   walker.mocked = specifier;
   const takesOriginal = !!factory && isClosure(factory) && factory.params.length > 0;
   // With no factory the real module is loaded to be copied.
@@ -153,7 +186,7 @@ function noteMock(specifier: string, call: Call, walker: ReferenceWalker): numbe
     eachChild(node, useKeys);
   };
   if (takesOriginal) useKeys(factory);
-  return 1;
+  return true;
 }
 
 /** `pattern.exec(text)` and `database.exec(sql)` start nothing. */

@@ -39,7 +39,7 @@ export function splitComponent(source: string): Component {
 
 /** Reads the scripts, and adds the default export: the set-up code, and all that the template names. */
 export function readComponent(
-  { markup, setups }: Component,
+  { script, markup, setups }: Component,
   statements: readonly t.Node[],
   reader: ModuleReader,
 ): void {
@@ -54,7 +54,7 @@ export function readComponent(
   const draft = file.addUnit(
     "default",
     "function",
-    { loc: { start: { line: 1 }, end: { line: file.load.unit.endLine } } } as t.Node,
+    { start: 0, end: script.length },
   );
   const { references } = draft;
   const hasher = file.hasher();
@@ -77,7 +77,7 @@ export function readComponent(
   for (
     const [, path] of markup.matchAll(/(?:\bsrc=|@import\s|@use\s|url\(|import\()\s*["']([.@~][^"'\n]{1,200})["']/g)
   ) {
-    references.loads.add(file.requestWhole(path[0] === "." ? path : PATH + path, 0));
+    references.loads.add(file.requestWhole(path[0] === "." ? path : PATH + path));
   }
 }
 

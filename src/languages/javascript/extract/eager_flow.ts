@@ -327,6 +327,9 @@ export class EagerFlow {
     const container = this.#container(chain, node);
     if (container === undefined) walker.references.calls.add(chain);
     this.#hand(chain, to);
+    if (container === undefined && walker.leavesRepository(chain)) {
+      node.arguments.forEach((part) => walker.handOut(part));
+    }
     const accounted = noteCall(node, walker);
     node.arguments.forEach((argument, position) => {
       const place = container === undefined ? { callee: chain, position } : { variable: container };

@@ -33,8 +33,8 @@ function extract(
   dialect: ScriptDialect,
   read = (statements: readonly t.Node[], reader: ModuleReader): void => reader.read(statements),
 ): Facts {
-  const { file: { program, comments, loc }, broken } = parseScript(source, dialect);
-  const file = new FileScope(dialect !== "js", loc!.end.line);
+  const { file: { program, comments }, broken } = parseScript(source, dialect);
+  const file = new FileScope(dialect !== "js", source);
   const reader = new ModuleReader(file);
   read(program.body, reader);
   for (const line of [program.interpreter, ...program.directives.map(({ value }) => value)]) {
@@ -64,7 +64,8 @@ function toUnit({ unit, references, eager }: Draft): Unit {
 /** Hashes the comments that tools read, and gives the value of each pragma. */
 function readComments(comments: readonly t.Comment[], file: FileScope, load: LoadCode): Map<string, string> {
   const pragmas = new Map<string, string>();
-  for (const { value, loc } of comments) {
+  for (const comment of comments) {
+    const { value } = comment;
     for (const [text] of value.matchAll(PRAGMA)) {
       const [name, argument = ""] = text.trim().split(/\s+/);
       load.note(text.trim());
@@ -72,7 +73,7 @@ function readComments(comments: readonly t.Comment[], file: FileScope, load: Loa
       if (!name.endsWith("-environment")) continue;
       // The runner loads it by its name, its package's or its path.
       for (const specifier of [argument, `${name.slice(1)}-${argument}`]) {
-        file.load.references.loads.add(file.requestWhole(specifier, loc!.start.line));
+        file.load.references.loads.add(file.requestWhole(specifier, comment));
       }
     }
     for (const [text] of value.matchAll(TYPE_PRAGMA)) load.noteTypes(text);
@@ -85,10 +86,10 @@ function readExamples(comments: readonly t.Comment[], file: FileScope): void {
   for (const comment of comments) {
     if (comment.value[0] !== "*") continue;
     for (const [, code] of comment.value.matchAll(EXAMPLE)) {
-      const { unit, references } = file.addUnit("<examples>", "test", comment as unknown as t.Node);
+      const { unit, references } = file.addUnit("<examples>", "test", comment);
       Object.assign(unit, { hash: hashText(code), hidden: true });
       for (const [, specifier] of code.matchAll(/(?:from|import) *\(?["']([^"'\n]+)["']/g)) {
-        references.loads.add(file.requestWhole(specifier, unit.line));
+        references.loads.add(file.requestWhole(specifier, comment));
       }
       for (const [, member] of code.matchAll(/\.([A-Za-z_$][\w$]*)/g)) references.members.add(member);
       file.declares.add(DOC_TESTS);
@@ -101,7 +102,7 @@ function linkJsx(file: FileScope, pragmas: ReadonlyMap<string, string>): void {
   if (file.jsxUsers.size === 0) return;
   const source = pragmas.get("@jsxImportSource");
   const runtimes = (source ? [`${source}/jsx-runtime`, `${source}/jsx-dev-runtime`] : [JSX_RUNTIME])
-    .map((specifier) => file.request(specifier, 0));
+    .map((specifier) => file.request(specifier));
   const named = [pragmas.get("@jsx") ?? [], pragmas.get("@jsxFrag") ?? [], JSX_FACTORIES].flat()
     .filter((chain) => file.rootOf(chain));
   const unused = [...file.names].filter(([name, { specifier }]) =>

@@ -3,7 +3,7 @@ import type { Chain, Import, Unit } from "../../../model/facts.ts";
 import { ReferenceSet } from "../../reference_set.ts";
 import { RUNNER_MODULES, SELF } from "../specifiers.ts";
 import { signatureOf } from "./signature_of.ts";
-import { asName, linesOf } from "./syntax.ts";
+import { asName } from "./syntax.ts";
 import { SyntaxHasher } from "./syntax_hasher.ts";
 
 /** A name declared at the top of a file. */
@@ -15,6 +15,13 @@ export interface TopName {
   readonly value?: t.Node | null;
   /** The index of the statement that declares it. */
   readonly position: number;
+}
+
+/** Where a node or a comment lies, by offsets. */
+export interface Place {
+  readonly start?: number | null;
+  readonly end?: number | null;
+  readonly decorators?: readonly Place[] | null;
 }
 
 /** A unit while its references are gathered. */
@@ -58,16 +65,23 @@ export class FileScope {
   broken = false;
   readonly #requests = new Map<string, number>();
 
-  constructor(readonly typed: boolean, endLine: number) {
-    this.load = this.#add({ name: "", kind: "module", line: 1, endLine, hash: 0 });
+  readonly #lineStarts = [0];
+
+  constructor(readonly typed: boolean, source: string) {
+    for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
+    this.load = this.addUnit("", "module", { start: 0, end: source.length });
+  }
+
+  /** The line that a piece of syntax starts on, or 0 for what the source does not spell. */
+  lineOf(place: Place | undefined): number {
+    return place ? countUpTo(this.#lineStarts, place.start!) : 0;
   }
 
   /** Adds a unit that covers `place`. Its hash and signature are still to be set. */
-  addUnit(name: string, kind: Unit["kind"], place: t.Node, holder?: Draft): Draft {
-    return this.#add({ name, kind, ...(holder && { parent: holder.index }), ...linesOf(place), hash: 0 });
-  }
-
-  #add(unit: Unit): Draft {
+  addUnit(name: string, kind: Unit["kind"], place: Place, holder?: Draft): Draft {
+    const line = Math.min(this.lineOf(place), this.lineOf(place.decorators?.[0] ?? place));
+    const endLine = this.lineOf({ start: place.end });
+    const unit = { name, kind, ...(holder && { parent: holder.index }), line, endLine, hash: 0 };
     const draft = { unit, references: new ReferenceSet(), index: this.drafts.length };
     this.drafts.push(draft);
     return draft;
@@ -83,7 +97,7 @@ export class FileScope {
     const code = shape?.type === "ClassProperty" ? shape.value : shape;
     const { params, body } = (code ?? {}) as Partial<t.Function>;
     const first = params && body && (body.type === "BlockStatement" ? body.body[0] : body);
-    if (first && first.loc!.start.line > draft.unit.line) draft.unit.bodyLine = first.loc!.start.line;
+    if (first && this.lineOf(first) > draft.unit.line) draft.unit.bodyLine = this.lineOf(first);
     if (this.typed) draft.unit.signature = signatureOf(shape, hasher);
   }
 
@@ -100,11 +114,11 @@ export class FileScope {
   }
 
   /** An import that an expression carries out. `name` is bound to the module. */
-  request(specifier: string, line: number): { index: number; name: string } {
+  request(specifier: string, place?: Place): { index: number; name: string } {
     const name = specifier === SELF ? SELF : `<${asName(specifier)}>`;
     let index = this.#requests.get(specifier);
     if (index === undefined) {
-      index = this.addImport({ specifier, line, bindings: [[name, ""]] });
+      index = this.addImport({ specifier, line: this.lineOf(place), bindings: [[name, ""]] });
       this.#requests.set(specifier, index);
       this.names.set(name, { kind: "module", specifier, position: -1 });
     }
@@ -112,10 +126,13 @@ export class FileScope {
   }
 
   /** An import whose user may run anything in what it names. */
-  requestWhole(specifier: string, line: number): number {
+  requestWhole(specifier: string, place?: Place): number {
     let index = this.#requests.get(`\0${specifier}`);
     if (index === undefined) {
-      this.#requests.set(`\0${specifier}`, index = this.addImport({ specifier, line, whole: true }));
+      this.#requests.set(
+        `\0${specifier}`,
+        index = this.addImport({ specifier, line: this.lineOf(place), whole: true }),
+      );
     }
     return index;
   }
@@ -126,7 +143,7 @@ export class FileScope {
       this.valueNames.add(name);
       return name;
     }
-    if (name === "exports") return this.request(SELF, 0).name;
+    if (name === "exports") return this.request(SELF).name;
     if (STANDARD_GLOBALS.has(name)) return undefined;
     this.hasFreeNames = true;
     return name;
@@ -136,6 +153,17 @@ export class FileScope {
   rootOf(chain: Chain): TopName | undefined {
     return this.names.get(rootName(chain));
   }
+}
+
+/** How many of some ascending numbers are `limit` or less. */
+export function countUpTo(ascending: readonly number[], limit: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export function rootName(chain: Chain): string {

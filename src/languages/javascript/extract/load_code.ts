@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import { append } from "../../../model/collections.ts";
 import type { Chain } from "../../../model/facts.ts";
 import { EagerFlow } from "./eager_flow.ts";
-import { type Draft, rootName } from "./file_scope.ts";
+import { countUpTo, type Draft, rootName } from "./file_scope.ts";
 import type { Receiver, ReferenceWalker } from "./reference_walker.ts";
 import { asName, dottedName, isCall, stringOf } from "./syntax.ts";
 import type { SyntaxHasher } from "./syntax_hasher.ts";
@@ -16,6 +16,7 @@ export class LoadCode {
   #isEmpty = true;
   /** For each statement that does something, its position and how many names load-time code had used by its end. */
   readonly #effects: { position: number; uses: number; calls: number }[] = [];
+  readonly #positions: number[] = [];
 
   constructor(walker: ReferenceWalker) {
     this.#walker = walker;
@@ -86,6 +87,7 @@ export class LoadCode {
     this.#hasher.add(node, holes);
     this.#isEmpty = false;
     if (this.#effects.at(-1)?.position === this.position) this.#effects.pop();
+    else this.#positions.push(this.position);
     this.#effects.push({ position: this.position, uses: load.references.uses.size, calls: load.references.calls.size });
   }
 
@@ -122,13 +124,7 @@ export class LoadCode {
   }
 
   #effectsBefore(position: number): number {
-    let [low, high] = [0, this.#effects.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#effects[middle].position < position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countUpTo(this.#positions, position - 1);
   }
 }
 

@@ -16,7 +16,7 @@ export function specifierName(node: t.Identifier | t.StringLiteral): string {
 /** Reads `import ... from` and `export ... from`. Gives the import that loading the file carries out, if any. */
 export function readImport(node: Source, file: FileScope): number | undefined {
   const specifier = node.source!.value;
-  const line = node.loc!.start.line;
+  const line = file.lineOf(node);
   const isErased = (part: object) =>
     /^type/.test((part as t.ImportSpecifier).importKind ?? (part as t.ExportSpecifier).exportKind ?? "");
   const values: Binding[] = [];
@@ -73,7 +73,7 @@ export function bindModule(specifier: string, bindings: Binding[], place: t.Node
   for (const [local, imported] of bindings) {
     file.names.set(local, { kind: imported === "" ? "module" : "import", specifier, position: -1 });
   }
-  return file.addImport({ specifier, line: place.loc!.start.line, ...bound(bindings) });
+  return file.addImport({ specifier, line: file.lineOf(place), ...bound(bindings) });
 }
 
 /** `module.exports = exports.name = value`: the names that are assigned, with `*` for the whole module. */

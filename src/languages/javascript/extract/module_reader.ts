@@ -43,7 +43,7 @@ export class ModuleReader {
     if (this.#isCommonJs) {
       const whole = file.exports.filter(([name]) => name === "*").map(([, chain]) => chain);
       const isOneValue = whole.length > 0 && whole.length === file.exports.length;
-      for (const chain of isOneValue ? whole : [file.request(SELF, 0).name]) file.exports.push(["default", chain]);
+      for (const chain of isOneValue ? whole : [file.request(SELF).name]) file.exports.push(["default", chain]);
     }
   }
 
@@ -242,7 +242,7 @@ export class ModuleReader {
     // The export puts no name in scope, so it must not answer for one that is there.
     const name = file.names.has(wanted) || wanted === "exports" ? `<${wanted}>` : wanted;
     const isMethod = exported !== "*" && exported !== "default" && value.type !== "ArrowFunctionExpression";
-    const receiver = isMethod ? { chain: file.request(SELF, 0).name } : undefined;
+    const receiver = isMethod ? { chain: file.request(SELF).name } : undefined;
     readValue({ name, value, place, syntax: node, receiver }, this.walker, this.load);
     return name;
   }
@@ -262,7 +262,7 @@ export class ModuleReader {
     for (const name of names) file.exports.push([name, chain]);
     const passedOn = names.includes("*") ? file.names.get(chain) : undefined;
     if (passedOn?.kind === "module") {
-      file.addImport({ specifier: passedOn.specifier!, line: place.loc!.start.line, star: "export" });
+      file.addImport({ specifier: passedOn.specifier!, line: file.lineOf(place), star: "export" });
     }
     // Replacing the module drops the names that were exported before.
     if (names.includes("*") && file.exports.length > 1) this.load.note(String(file.exports.length));

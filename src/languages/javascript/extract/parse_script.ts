@@ -39,6 +39,8 @@ export function parseScript(source: string, dialect: ScriptDialect): ParsedScrip
       // An ambient declaration may export a name that another file declares.
       allowUndeclaredExports: grammar[0] === DECLARATIONS && /\bdeclare\s/.test(source),
       attachComment: false,
+      // Few nodes need a line, and making positions for all is slow.
+      locations: false,
       errorRecovery: true,
       plugins: [...grammar, ...EVERYWHERE],
     };

@@ -25,6 +25,8 @@ import { addends, asSpecifier, type Constants, textOf } from "./text_of.ts";
 /** What `this` is: an instance or class of the member's own family, the object with this chain, or not known. */
 export type Receiver = "own" | { readonly chain: Chain } | undefined;
 
+const LISTERS = new Set(["keys", "values", "entries"]);
+
 /** Walks code and records all that it may refer to, whenever it runs. */
 export class ReferenceWalker {
   readonly locals = new Locals();
@@ -62,7 +64,7 @@ export class ReferenceWalker {
   }
 
   noteText(node: t.Node, use: PathUse): void {
-    noteText(this.textOf(node), use, node.loc!.start.line, this.file, this.references);
+    noteText(this.textOf(node), use, node, this.file, this.references);
   }
 
   use(chain: Chain | undefined): void {
@@ -186,7 +188,7 @@ export class ReferenceWalker {
       case "TaggedTemplateExpression":
         if (dottedName(node.tag) === "$") {
           const command = COMMAND + asSpecifier(this.textOf(node.quasi));
-          this.references.loads.add(this.file.requestWhole(command, node.loc!.start.line));
+          this.references.loads.add(this.file.requestWhole(command, node));
         }
         return eachChild(node, this.visit);
       case "RegExpLiteral":
@@ -277,7 +279,7 @@ export class ReferenceWalker {
     const object = unwrap(node.object);
     let key = keyOf(node);
     if (key === "npm_package_version") this.references.signals.add("own-version");
-    if (key === "exports" && dottedName(object) === "module") return this.file.request(SELF, 0).name;
+    if (key === "exports" && dottedName(object) === "module") return this.file.request(SELF).name;
     const holder = this.value(object);
     if (key === undefined) {
       this.visit(node.property);
@@ -308,19 +310,30 @@ export class ReferenceWalker {
     if (test) return void this.#test(node, test);
     const callee = node.callee.type === "Super" ? undefined : this.value(node.callee);
     const accounted = noteCall(node, this);
-    const leaves = this.#leavesRepository(callee) || /^(?:keys|values|entries)$/.test(calledName(node));
-    for (const argument of node.arguments.slice(accounted)) {
-      const chain = this.value(argument);
-      this.use(chain);
-      // Outside code may call any member of an instance that it is handed.
-      if (leaves && chain?.endsWith("()")) this.use(`${chain}.*`);
-      if (leaves && argument.type === "ThisExpression") this.#useMember("*", true);
+    for (let at = accounted; at < node.arguments.length; at++) this.visit(node.arguments[at]);
+    if (this.leavesRepository(callee) || LISTERS.has(calledName(node))) {
+      node.arguments.forEach((part) => this.handOut(part));
     }
     if (node.type === "NewExpression" && callee !== undefined && !callee.includes("*")) return `${callee}()`;
     this.use(callee);
   }
 
-  #leavesRepository(callee: Chain | undefined): boolean {
+  /** Outside code may call any member of an instance that it is handed, by itself or inside a literal. */
+  handOut(node: t.Node, depth = 0): void {
+    node = unwrap(node);
+    const value = node.type === "Identifier" && depth < 4 ? this.constants(node.name) : undefined;
+    if (value) this.handOut(value, depth + 1);
+    else if (node.type === "ThisExpression") this.#useMember("*", true);
+    else if (node.type === "NewExpression") {
+      const made = dottedName(node.callee);
+      if (this.file.rootOf(made)) this.use(`${made}().*`);
+    } else if (node.type === "ObjectProperty") this.handOut(node.value, depth);
+    else if (/^(?:ObjectExpression|ArrayExpression|SpreadElement)$/.test(node.type)) {
+      eachChild(node, (part) => this.handOut(part, depth));
+    }
+  }
+
+  leavesRepository(callee: Chain | undefined): boolean {
     const specifier = callee === undefined ? undefined : this.file.rootOf(callee)?.specifier;
     return specifier !== undefined && /^[\w@]/.test(specifier) && !isPlatformModule(specifier);
   }

@@ -151,7 +151,7 @@ export const TYPE_KEYS: ReadonlySet<string> = new Set([
 export function eachChild(node: t.Node, visit: (child: t.Node) => void): void {
   for (const key in node) {
     const value = node[key as keyof t.Node] as unknown;
-    if (typeof value !== "object" || value === null || key === "loc" || TYPE_KEYS.has(key)) continue;
+    if (typeof value !== "object" || value === null || TYPE_KEYS.has(key)) continue;
     if (!Array.isArray(value)) {
       if ("type" in value) visit(value as t.Node);
     } else for (const child of value) if (child) visit(child);
@@ -170,11 +170,6 @@ export function returnedValues({ body }: t.Function): t.Node[] {
   };
   gather(body);
   return values;
-}
-
-export function linesOf(node: t.Node): { line: number; endLine: number } {
-  const decorator = (node as t.ClassDeclaration).decorators?.[0];
-  return { line: Math.min(node.loc!.start.line, (decorator ?? node).loc!.start.line), endLine: node.loc!.end.line };
 }
 
 /** Text as a name that a chain can hold. */

@@ -70,7 +70,8 @@ export class FileTree {
 
   /** The files that fit a path with `*` for each computed part, perhaps with an extension or an index added. */
   fitting(pattern: string): string[] {
-    const parts = pattern.replace(/\.[cm]?[jt]sx?$/, "").split("*");
+    // It may also be a glob, whose `**/` can be empty.
+    const parts = pattern.replace(/\.[cm]?[jt]sx?$/, "").replace(/\*\*\/|\{[^}]*\}/g, "*").split(/\*+/);
     const isScript = SCRIPT_EXTENSION.test(pattern);
     const fits = (stem: string) => {
       let at = parts[0].length;

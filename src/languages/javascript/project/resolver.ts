@@ -313,7 +313,8 @@ export class Resolver {
     const path = text.replace(/^(?:\*\/)+/, "");
     if (path.startsWith("*") || !/[^./]/.test(path)) return [];
     const folders = path.startsWith(".") ? [folderOf(from), packages.rootOf(folderOf(from)), ""] : foldersAbove(from);
-    for (const folder of folders) {
+    // With no folder's name in it, a pattern would fit half the repository from higher up.
+    for (const folder of /^[./]*\*/.test(path) ? folders.slice(0, 1) : folders) {
       const place = joinPaths(folder, path);
       const isCode = (file: string) => SCRIPT_EXTENSION.test(file) || this.#settings.executables.has(file);
       const exact = place.includes("*") ? [] : this.#layout.sourcesAt(place).filter(isCode);

@@ -45,13 +45,20 @@ export function impliedCalls(program: string, folders: readonly string[]): Scrip
 }
 
 /** The folders of the packages that depend on `name`, or that have files which `declare` it. */
-export function foldersUsing({ layout: { packages, files } }: Discovery, name: string, declared: string): string[] {
+export function foldersUsing(
+  { layout: { packages, files }, calls }: Discovery,
+  name: string,
+  declared: string,
+): string[] {
+  // What a package's own `test` script leaves out of a runner is left out on purpose.
+  const isSettled = (folder: string) =>
+    calls.some((call) => call.folder === folder && call.script === "test" && call.program === name);
   const depending = packages.own.filter(({ dependencies }) => dependencies.has(name)).map(({ folder }) => folder);
   const importing = files.sources.filter((path) =>
     files.declares(path).includes(declared) && !FIXTURE_FOLDER.test(path)
   );
   return [...new Set([...depending, ...importing.map((path) => packages.rootOf(folderOf(path)))])]
-    .sort((a, b) => b.length - a.length);
+    .filter((folder) => !isSettled(folder)).sort((a, b) => b.length - a.length);
 }
 
 /** The start of a command that runs an installed program through the folder's own package manager. */

@@ -99,7 +99,8 @@ export async function findJest(discovery: Discovery): Promise<TestSuite[]> {
         filtered: ["--runTestsByPath"],
       },
       checksTypes: projects.some(({ checksTypes }) => checksTypes),
-      takesLeftovers: isMisread || leftovers.includes(call),
+      takesLeftovers: isMisread || leftovers.includes(call) ||
+        (call.script !== "test" && args.has(/^--test(?:Match|Regex)$/)),
     });
   }
   return [...suites.values()];
