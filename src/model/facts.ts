@@ -84,6 +84,8 @@ export interface Unit extends References {
   substitutes?: true;
   /** A member that runs without being named whenever its class is alive: a constructor, an operator, a protocol. */
   implicit?: true;
+  /** A member that runs as each subclass is defined. */
+  whenExtended?: true;
   /** A member that runs, or gives its value, when it is merely read: a property or a field. */
   accessor?: true;
   /** A member that no outside base class can call: it is private, static, or overrides nothing. */

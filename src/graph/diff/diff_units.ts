@@ -81,7 +81,18 @@ function structureOf({ units, imports, exports, starNames, declares }: Facts): s
   return JSON.stringify([
     units.map((unit) => [
       [unit.name, unit.kind, unit.parent, unit.owner, unit.bases, unit.listens, unit.provides, unit.test === undefined],
-      [unit.private, unit.hooked, unit.substitutes, unit.implicit, unit.sealed, unit.onLoad, !unit.eager],
+      [
+        unit.private,
+        unit.hooked,
+        unit.substitutes,
+        unit.implicit,
+        unit.sealed,
+        unit.onLoad,
+        unit.accessor,
+        unit.hidden,
+        unit.unlessAsked,
+        !unit.eager,
+      ],
       // What load-time code evaluates may be missing, and what it hands over is run from elsewhere.
       unit.kind === "variable" || unit.kind === "class" || unit.kind === "module"
         ? [unit.uses, unit.calls, unit.mentions, unit.handoffs]

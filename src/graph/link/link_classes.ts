@@ -39,9 +39,14 @@ export function linkClass(definition: Definition, fragment: Fragment): void {
   }
   for (const base of family.lineage.slice(1)) {
     fragment.questions.add(Question.inside(base));
+    for (const hook of hooksOf(base)) fragment.edge(load, resolver.usedNode(hook));
     if (ownUses(base).has("*")) fragment.edge(selfUse(base, "*", fragment), fragment.exactUse(definition, "*"), live);
   }
   if (family.bases.length > 1) linkMixins(definition, fragment);
+}
+
+function hooksOf(base: Definition): Definition[] {
+  return [...base.members.values()].filter(({ units }) => units[0].whenExtended);
 }
 
 /** In `class Cart(Taxed, Priced)`, `self.price` in `Taxed` can mean `Priced.price`, though neither knows the other. */

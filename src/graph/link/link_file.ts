@@ -150,13 +150,17 @@ class FileLinker {
       if (!scope.definitions.has(name)) nodes.setLine(this.#own(Kind.Unit, name), imports[0].line);
       if (imports.some((entry) => entry.strict)) this.#breaksLoadIfMissing(this.#meaningOf(name));
     }
+    // The detour makes a chain through one of the file's own units shorter, and that one says more.
+    const [detour, shown] = [this.#own(Kind.Reference, " detour"), this.#own(Kind.Reference, " shown")];
+    fragment.edge(this.#whole, detour);
+    fragment.edge(detour, shown);
     for (const name of scope.shownNames()) {
       if (!scope.exports && !scope.bindings.has(name)) continue;
       const meaning = resolver.resolveIn(self, name === "*" ? "" : name, scope.path);
       // Whoever takes a module whole does not go through `import os` into all that it happens to import.
       const isPlainImport = !scope.exports && meaning.modules.length > 0 &&
         resolver.childOf(scope.path, scope.path, name).length === 0;
-      for (const node of fragment.nodesOf(meaning, !isPlainImport)) fragment.edge(this.#whole, node);
+      for (const node of fragment.nodesOf(meaning, !isPlainImport)) fragment.edge(shown, node);
     }
     for (const index of scope.exportStars) {
       for (const node of fragment.nodesOf(resolver.importedBy(scope, index), true)) fragment.edge(this.#whole, node);

@@ -49,7 +49,7 @@ function* reachedBy(
     for (const [index, chain] of shortestChains(sets, firstSeeds.keys(), nodes.columns.hashes)) {
       const { reason, tail } = firstSeeds.get(chain.at(-1)!)!;
       const all = [...chain.flatMap((node) => remember(steps, node, () => stepAt(node, nodes)) ?? []), ...tail];
-      yield [sets.roots[index], { reason, via: withoutRepeats(all), paths: paths.get(index)! }];
+      yield [sets.roots[index], { reason, via: withoutRepeats(withFiles(all)), paths: paths.get(index)! }];
     }
   }
 }
@@ -69,8 +69,19 @@ function stepAt(node: number, nodes: NodeTable): Step | undefined {
     return { file: nodes.path(node), unit: nodes.label(node), line: nodes.line(node) };
   }
   if (kind === Kind.Export) return { file: nodes.path(node), unit: nodes.label(node), line: 0 };
+  // These are where the analysis widens, so they say why a chain jumps.
+  if (kind === Kind.Member && /[*?]/.test(nodes.label(node))) return { file: "", unit: "(a computed member)", line: 0 };
+  if (kind === Kind.Signal) return { file: "", unit: `(${nodes.label(node)})`, line: 0 };
+  if (kind === Kind.Under) return { file: "", unit: `(anything under ${nodes.label(node) || "the root"})`, line: 0 };
+  if (kind === Kind.Package) return { file: "", unit: `(imports ${nodes.label(node)})`, line: 0 };
   const unit = WHOLE_FILE_STEPS[kind];
   return unit === undefined ? undefined : { file: nodes.path(node), unit, line: 0 };
+}
+
+/** A step that is in no file is put in the one that leads to it. */
+function withFiles(steps: readonly Step[]): Step[] {
+  let file = "";
+  return steps.map((step) => step.file === "" ? { ...step, file } : (file = step.file, step));
 }
 
 /** Drops a step that says no more than the next: the same unit again, or the file that the next is in. */

@@ -107,8 +107,9 @@ export class CodeReader implements PathContext {
       case "assignment":
         return this.#readAssignment(node.field("left")!, node.field("right"));
       case "comparison_operator":
-        if (!/^(not )?in$/.test(node.children[1].type) || !this.isContainer(node.children[2])) break;
-        this.mention(node.children[2]);
+        if (!/^(not )?in$/.test(node.children[1].type) || dottedName(node.children[2]) === undefined) break;
+        if (this.isContainer(node.children[2])) this.mention(node.children[2]);
+        else this.readChain(node.children[2], this.isUnknownObject(node.children[2]) ? [] : ["__getitem__"]);
         return node.children.forEach((child, index) => index !== 2 && this.read(child));
       case "except_clause":
         for (const child of node.children) {
@@ -198,7 +199,9 @@ export class CodeReader implements PathContext {
       return node.type === "call" ? this.readChain(node, []) : this.read(node);
     }
     const root = node.text;
-    if (!this.#isMakingClient && leaksClient([root, ...segments])) this.references.signals.add(ANY_URL);
+    if (this.file.isTestCode && !this.#isMakingClient && leaksClient([root, ...segments])) {
+      this.references.signals.add(ANY_URL);
+    }
     if (this.#isSelf(node)) return isCalled ? this.#useMembers(segments) : this.#useOwn(segments);
     if (this.scope?.has(root)) {
       const made = !isCalled && segments.length > 0 ? this.#classOfValue(root) : undefined;

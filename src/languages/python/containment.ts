@@ -3,23 +3,22 @@ import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { calleeOf, dottedName } from "./call_syntax.ts";
 import { DESCRIPTIVE, rootOf } from "./code_reader.ts";
 import type { FileContext } from "./file_context.ts";
-import { INERT_CALLS, LOOKING_CALLS } from "./known_names.ts";
+import { INERT_CALLS, LOOKING_CALLS, READING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
-import { wrappersOf } from "./parameter_flow.ts";
-
-const TEXT_METHODS =
-  /^(format|join|[lr]?strip|r?split|splitlines|replace|lower|upper|title|startswith|endswith|get|items|keys|values|copy)$/;
 
 /** What a call of the function does besides giving its result; `undefined` if it may do more than that. */
 export function containmentOf(definition: SyntaxNode, file: FileContext): Containment | undefined {
-  const wrappers = wrappersOf(definition, file);
+  // Nothing contained calls what it is given, so a stand-in that is not called by name here is not run.
+  const isStandIn = (node: SyntaxNode): boolean =>
+    node.type === "function_definition" && node.field("parameters")!.text.includes("*") &&
+    definition.text.split(`${node.field("name")!.text}(`).length === 2;
   const result: Containment = {};
   const calls = new Set<string>();
   const inner = new Set<string>();
   let isContained = true;
   const visit = (holder: SyntaxNode, scope: LocalScope): void => {
     holder.field("body")!.walk((node) => {
-      if (!isContained || wrappers.has(node)) return false;
+      if (!isContained || isStandIn(node)) return false;
       if (node.type === "function_definition" || node.type === "lambda") {
         visit(node, new LocalScope(node, scope));
         return false;
@@ -39,7 +38,7 @@ export function containmentOf(definition: SyntaxNode, file: FileContext): Contai
         const callee = node.type === "call" ? calleeOf(node.children[0]) : calleeOf(node.children[1]);
         const name = dottedName(callee);
         if (name === undefined || scope.has(rootOf(name))) {
-          isContained &&= inner.has(callee.text) || TEXT_METHODS.test(callee.field("attribute")?.text ?? "");
+          isContained &&= inner.has(callee.text) || READING_METHODS.test(callee.field("attribute")?.text ?? "");
         } else if (!INERT_CALLS.test(file.canonical(name)) && !LOOKING_CALLS.test(file.canonical(name))) {
           calls.add(name);
         } else isContained &&= !/^(print|warnings\.warn)$/.test(file.canonical(name));

@@ -18,8 +18,12 @@ export class FileContext {
   readonly constants: Map<string, SyntaxNode | undefined> = new Map();
   /** It uses a framework that builds arguments from the annotations of plain functions. */
   readonly isInjected: boolean;
+  /** It holds tests or their helpers, so a `client` in it may be a test client. */
+  readonly isTestCode: boolean;
   readonly isSetupScript: boolean;
   readonly #defined = new Set<string>();
+  /** Its top-level functions and classes. */
+  readonly definitions: Set<string> = new Set();
   readonly #commandGroups = new Set<string>();
   readonly #signals = new Map<string, string[]>();
   readonly #hasStars: boolean;
@@ -30,6 +34,7 @@ export class FileContext {
     this.isInjected = /^(from|import) (fastapi|litestar|typer|injector|dishka|pydantic)\b/m.test(source);
     this.isSetupScript = /^(setuptools|distutils\.core)\.setup$/.test(this.imports.canonical("setup")) ||
       source.includes("setuptools.setup(");
+    this.isTestCode = /def test|TestCase|\b(pytest|unittest|(django|rest_framework)\.test)\b/.test(source);
     this.#hasStars = /import\s+\*/.test(source);
     const rebound = new Set([...source.matchAll(/^\s+global ([^\n#]+)/gm)].flatMap(([, names]) => names.split(/\W+/)));
     root.walk((node) => {
@@ -39,6 +44,7 @@ export class FileContext {
       if (decorators.some((each) => this.imports.canonical(dottedName(calleeOf(each)) ?? "") === "click.group")) {
         this.#commandGroups.add(name.text);
       }
+      if (definition.type.endsWith("_definition")) this.definitions.add(name.text);
       name.walk(({ type, text }) => {
         if (type !== "identifier") return type !== "attribute" && type !== "subscript";
         const isOnly = node.type === "assignment" && name.type === "identifier" && !this.#defined.has(text) &&

@@ -39,13 +39,18 @@ export const REGISTERING_BASES: RegExp = anyOf(
 
 /** All that Django calls on a model. */
 export const DJANGO_MODEL_HOOKS: RegExp =
-  /^(a?(save|delete|refresh)|get_|clean|full_clean|validate|check|from_db|natural_key|_)/;
+  /^(a?(save|delete|refresh)|get_(absolute_url|\w+_display|deferred_fields|constraints)|clean|full_clean|validate|check|from_db|natural_key|_)/;
 
 /** Dunder methods are called by Python itself, and these by outside code on any object that it is handed. */
 export const PROTOCOL_MEMBERS: RegExp = anyOf(
   "__\\w+__|_[a-z]\\w*[a-z]_|(test|setup|teardown|setUp|tearDown|pytest_)\\w*",
   "write|writelines|flush|read|readline|readlines|readinto|seek|tell|close|aclose|fileno|isatty|keys|send|throw",
   "readable|writable|seekable|closed|encoding|find_spec|create_module|exec_module",
+);
+
+/** Methods of strings and containers that run none of what these hold. */
+export const READING_METHODS: RegExp = anyOf(
+  "format|join|[lr]?strip|r?split|splitlines|replace|lower|upper|title|startswith|endswith|get|items|keys|values|copy",
 );
 
 /** Methods that put their argument in a built-in container. */
@@ -109,7 +114,9 @@ export const SIGNALS_BY_NAME: readonly (readonly [RegExp, string])[] = [
     "django:command:*",
   ],
   [
-    anyOf("django.(template|views.generic|contrib.\\w+.(views|forms)).…|django.shortcuts.render|jinja2.…|mako.…"),
+    anyOf(
+      "django.(template(?!.(Library|Node|Variable|\\w*Error|defaultfilters))|views.generic|contrib.\\w+.(views|forms)).…|django.shortcuts.render|jinja2.…|mako.…",
+    ),
     "python:render",
   ],
   [
@@ -126,7 +133,7 @@ export const SIGNALS_BY_NAME: readonly (readonly [RegExp, string])[] = [
     ),
     "python:entry-points",
   ],
-  [anyOf("django.contrib.admin.(site|sites)\\b…"), "django:admin"],
+  [anyOf("django.contrib.admin.site.(urls|_registry|get_\\w+|check)\\b…"), "django:admin"],
   [anyOf("doctest.(testmod|DocTestSuite|DocTestFinder|run_docstring_examples)"), "python:doctest"],
 ];
 

@@ -164,6 +164,7 @@ export class LoadTime {
       : node.type === "call"
       ? node.children[0]
       : undefined;
+    if (target && this.#readAttributeStore(node, target)) return true;
     const receiver = target?.children[0];
     if (receiver?.type !== "identifier") return false;
     const method = target!.type === "attribute" && node.type === "call" ? target!.children.at(-1)!.text : "";
@@ -178,6 +179,17 @@ export class LoadTime {
       this.#handOver(value.field("value") && value.type === "keyword_argument" ? value.field("value")! : value, {
         variable: receiver.text,
       }, undefined);
+    }
+    return true;
+  }
+
+  /** `Cart.rate = x` and `command.params.append(x)` neither build nor call what the file has defined. */
+  #readAttributeStore(node: SyntaxNode, target: SyntaxNode): boolean {
+    const [root, member, method, ...rest] = dottedName(target)?.split(".") ?? [];
+    const isStore = node.type === "call" ? STORING_METHODS.test(method ?? "") && rest.length === 0 : member && !method;
+    if (!isStore || !this.file.definitions.has(root)) return false;
+    for (const value of node.type === "call" ? argumentsOf(node) : [node.field("right")!]) {
+      this.#handOver(value, { variable: root }, undefined);
     }
     return true;
   }

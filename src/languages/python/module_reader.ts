@@ -4,6 +4,8 @@ import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { argumentsOf, dottedName, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
+import type { FileContext } from "./file_context.ts";
+import { INERT_CALLS } from "./known_names.ts";
 import { isImport, OWN_PACKAGES } from "./import_table.ts";
 import { pathPattern, THIS_FILE } from "./path_expressions.ts";
 import { readClass } from "./read_class.ts";
@@ -17,8 +19,8 @@ const READ_BY_RUNNERS = /^collect_ignore(_glob)?$/;
 const DJANGO_SETTINGS: Readonly<Record<string, string>> = {
   ROOT_URLCONF: "django:request",
   MIDDLEWARE: "django:request",
-  WSGI_APPLICATION: "django:request",
-  ASGI_APPLICATION: "django:request",
+  WSGI_APPLICATION: "django:server",
+  ASGI_APPLICATION: "django:server",
   TEMPLATES: "python:render",
 };
 
@@ -170,7 +172,7 @@ export class ModuleReader {
     if (!place.isForTypes) list.load.value(value, name, place.context);
     if (name === "__all__" && this.#starNames) return;
     if (READ_BY_RUNNERS.test(name)) list.load.count(node, place.context);
-    Object.assign(unit, aliasTraits(value));
+    Object.assign(unit, aliasTraits(value, list.file));
     const signal = Object.hasOwn(DJANGO_SETTINGS, name) ? DJANGO_SETTINGS[name] : undefined;
     const used = signal === undefined ? references : list.onSignal(signal, node).references;
     const reader = new CodeReader(list.file, used);
@@ -249,9 +251,13 @@ export class ModuleReader {
 }
 
 /** A variable that is another name for something does with its arguments what that does. */
-function aliasTraits(value: SyntaxNode | undefined): Partial<Unit> {
+function aliasTraits(value: SyntaxNode | undefined, file: FileContext): Partial<Unit> {
   const name = dottedName(value);
-  return name === undefined ? {} : { keeps: [[{ callee: name, position: 0 }]], resultKeeps: [{ resultOf: name }] };
+  if (name !== undefined) return { keeps: [[{ callee: name, position: 0 }]], resultKeeps: [{ resultOf: name }] };
+  const maker = value?.type === "call" ? file.canonical(dottedName(value.children[0]) ?? "") : "";
+  return /^(click|pytest\.mark|unittest)\./.test(maker) && INERT_CALLS.test(maker)
+    ? { keeps: [[]], resultKeeps: [] }
+    : {};
 }
 
 /** tree-sitter accepts an unexpected indent, and a block with nothing in it. Python does not. */

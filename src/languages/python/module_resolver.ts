@@ -219,7 +219,14 @@ export class ModuleResolver {
       : path.startsWith("./") && exact.length > 0
       ? exact
       : [...exact, ...fitting];
-    return [...new Set(found)].filter((each) => each !== from).map((each) => ({ kind: "module", path: each }));
+    // A bare "app.py" means a script, and a module inside a package is one only if it says so.
+    const isScript = (each: string): boolean =>
+      path.includes("/") || this.files.declares(each).includes("main") ||
+      !foldersAbove(each).some((folder) => this.#isPackage(folder));
+    return [...new Set(found)].filter((each) => each !== from && isScript(each)).map((each) => ({
+      kind: "module",
+      path: each,
+    }));
   }
 
   #moduleAt(path: string): string | undefined {

@@ -3,7 +3,7 @@ import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { argumentsOf, calleeOf, dottedName, parameterNames, positionalCount, undecorated } from "./call_syntax.ts";
 import { DESCRIPTIVE, rootOf } from "./code_reader.ts";
 import type { FileContext } from "./file_context.ts";
-import { INERT_CALLS, LOOKING_CALLS, STORING_METHODS } from "./known_names.ts";
+import { INERT_CALLS, LOOKING_CALLS, READING_METHODS, STORING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
 
 /** A set of parameters, as bits by position. */
@@ -105,6 +105,9 @@ export function parameterFlow(
     }
     if (INERT_CALLS.test(canonical) || LOOKING_CALLS.test(canonical)) {
       return CLEAN_RESULTS.test(canonical) ? 0 : all | (callee.type === "call" ? visit(callee) : 0);
+    }
+    if (READING_METHODS.test(method) && all === 0 && callee.children[0].type !== "identifier") {
+      return visit(callee.children[0]);
     }
     if (STORING_METHODS.test(method)) {
       if (all !== 0) storeIn(callee.children[0], all);

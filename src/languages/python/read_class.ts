@@ -50,6 +50,7 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
       if (inner.type === "function_definition") {
         const method = readFunction(member, context, list, holder).unit;
         methods.set(method.name, inner);
+        if (method.name === "__init_subclass__") method.whenExtended = true;
         if (isModel && !DJANGO_MODEL_HOOKS.test(method.name)) method.sealed = true;
         // An abstract method keeps the class from being built, whether or not anyone calls it.
         if (memberDecorators.some(({ text }) => text.includes("abstract"))) hasher.text(method.name);
@@ -74,7 +75,8 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
   };
   readBlock(body, context);
 
-  if (methods.has("__init_subclass__")) unit.hooked = true;
+  const hook = methods.get("__init_subclass__");
+  if (hook && parameterFlow(hook, file)[0]?.length !== 0) unit.hooked = true;
   // Any member of such an object may be another's, as if it had a base that we cannot see.
   if (methods.has("__getattr__") || methods.has("__getattribute__")) (unit.bases ??= []).push("(computed)");
   if (methods.has("__new__")) unit.substitutes = true;
@@ -140,7 +142,7 @@ function readField(
     kind: "variable",
     parent: holder.draft.index,
     implicit,
-    accessor: true,
+    accessor: isConstant(value) || undefined,
   });
   assignment.hashInto(hasher);
   // The names, order and types of fields are the class's shape, which reflection sees.
@@ -149,6 +151,13 @@ function readField(
   reader.read(value);
   if (readsAnnotation) reader.readAnnotation(annotation);
   list.load.value(value, `${holder.chain}.${name}`, context, holder);
+}
+
+/** Reading any other field gives something that still has to be called. */
+function isConstant(value: SyntaxNode | undefined): boolean {
+  let hasName = false;
+  value?.walk(({ type }) => void (hasName ||= type === "identifier"));
+  return !hasName || /^(\w+\.)*\w*propert\w*\(/i.test(value!.text);
 }
 
 /** What load-time code needs to know of a class that it builds or decorates with. */

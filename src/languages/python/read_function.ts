@@ -38,9 +38,7 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
     bodyLine: firstLine !== undefined && firstLine > definition.child(":")!.line ? firstLine : undefined,
     test: isTest ? [...holder?.chain.split(".") ?? [], name].join("::") : undefined,
     implicit: holder && (PROTOCOL_MEMBERS.test(name) || !!fixture) ? true : undefined,
-    accessor: holder && decorators.some((_, index) =>
-        !/^(static|class)method$|abstractmethod$|cache$/.test(canonical[index])
-      )
+    accessor: holder && canonical.some((each) => /propert|cached|lazy|memoi|reify|etter$/i.test(each))
       ? true
       : undefined,
     onLoad: !holder && RUNNER_HOOKS.test(name) ? true : undefined,
@@ -91,7 +89,11 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
   if (!holder && name === "__getattr__") {
     list.add(statement, context, { name: "*", kind: "function" }).references.uses.add(name);
   }
-  if (!holder && !isTest && decorators.every((_, index) => INERT_CALLS.test(canonical[index]))) {
+  if (!holder && name === "__getattr__") {
+    // `from module import name` asks the module for its `__path__`, which runs this much of it and no more.
+    unit.eager = { hash: hasher.digest() };
+    load.references.calls.add(name);
+  } else if (!holder && !isTest && decorators.every((_, index) => INERT_CALLS.test(canonical[index]))) {
     Object.assign(unit, asDecorator(definition, list));
   }
   return draft;

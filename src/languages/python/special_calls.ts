@@ -27,7 +27,7 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     return true;
   };
 
-  if (readRequest(node, reader)) return false;
+  if (reader.file.isTestCode && readRequest(node, reader)) return false;
   if (
     reader.addRoute && /^django\.(urls|conf\.urls)\.(path|re_path|url)$/.test(name) && args.length > 1 &&
     !args[1].text.startsWith("include(")
@@ -106,6 +106,7 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     reader.addPath(pathPattern(callee.children[0], reader) ?? "*");
   } else if (/^(importlib(\.|_)resources\.\w+|pkgutil\.get_data|pkg_resources\.resource_\w+)$/.test(name)) {
     reader.addPath([pattern(args[0]).replaceAll(".", "/"), ...args.slice(1, 2).map(pattern)].join("/"));
+    if (stringText(args[0]) !== undefined) return readRest(1);
   }
   return false;
 }

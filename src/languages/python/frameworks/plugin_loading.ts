@@ -1,3 +1,4 @@
+import { nameOf } from "../../../model/paths.ts";
 import type { ProjectEdge } from "../../language.ts";
 import { ANY_MODULE } from "../module_resolver.ts";
 import type { Surroundings } from "./framework.ts";
@@ -12,7 +13,12 @@ export function pluginLoadingEdges({ files, runners }: Surroundings): ProjectEdg
   const tests = new Set(runners.flatMap(([runner]) => runner.tests));
   const plugins = files.sources.filter((path) => !tests.has(path) && !NEVER_IMPORTED.test(path));
   return [
-    ...plugins.map((path) => ({ from: { package: ANY_MODULE }, to: { whole: path }, unlessImported: path })),
+    ...plugins.map((path) => {
+      const edge = { from: { package: ANY_MODULE }, to: { whole: path } };
+      // A test folder may hold thousands of samples, and a test that wants one names it.
+      const name = nameOf(path.replace(/(\/__init__)?\.py$/, ""));
+      return /(^|\/)tests?\//.test(path) ? { ...edge, when: { member: name } } : { ...edge, unlessImported: path };
+    }),
     ...[...tests].filter((path) => files.declares(path).includes("imports any"))
       .map((test) => ({ from: { test }, to: { under: "" } })),
   ];
