@@ -1,7 +1,7 @@
+import { rounded } from "../insight/rounded.ts";
 import { testHealth } from "../insight/test_health.ts";
-import { compareText, sortedUnique } from "../model/collections.ts";
+import { compareText, sortedUnique, sumOf } from "../model/collections.ts";
 import { withoutParameters } from "../model/test_id.ts";
-import { roundSeconds, sum } from "./sum.ts";
 import type { TestRun } from "./test_runs.ts";
 
 /** What a full run says of a plan. */
@@ -55,7 +55,7 @@ export function auditPlan(input: AuditInput): Audit {
     .sort((a, b) => compareText(a.test_id, b.test_id));
   const missed = sortedUnique(failures.filter(({ excuse }) => excuse === null).map(({ file }) => file));
   const untraced = failed.filter((run) => run.decision === "unknown" && excuseOf(run, input) === null);
-  const secondsOf = (some: readonly TestRun[]) => roundSeconds(sum(some.map(({ seconds }) => seconds ?? 0)));
+  const secondsOf = (some: readonly TestRun[]) => rounded(sumOf(some, ({ seconds }) => seconds ?? 0), 3);
   return {
     verdict: missed.length > 0 ? "missed" : untraced.length > 0 ? "unclear" : "passed",
     missed,

@@ -61,7 +61,7 @@ export function mapCoverage(
 }
 
 type Owners = ReadonlyMap<string, TraceOwner>;
-type OpenFiles = ReadonlyMap<string, MeasuredFile & { readonly traced: ReadonlyMap<string, Set<string>> }>;
+type OpenFiles = ReadonlyMap<string, Pick<MeasuredFile, "ran"> & { readonly traced: ReadonlyMap<string, Set<string>> }>;
 
 /** Lists, under each function of a one-off, the tests that ask for its result. */
 function addDependents(oneOffs: readonly OneOff[], files: OpenFiles, users: CodeUsers, owners: Owners): void {

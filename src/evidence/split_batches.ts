@@ -1,4 +1,5 @@
-import { roundSeconds, sum } from "./sum.ts";
+import { rounded } from "../insight/rounded.ts";
+import { sumOf } from "../model/collections.ts";
 
 /** Work that no split may part. */
 export interface Work {
@@ -27,7 +28,7 @@ export interface Group<T> {
 export function splitBatches<T extends Work>(batches: readonly T[], limits: SplitLimits): Group<T>[] {
   const timed = batches.some(({ seconds }) => seconds !== undefined);
   const weights = weightsOf(batches, timed);
-  const needed = timed && limits.partSeconds ? Math.ceil(sum(weights) / limits.partSeconds) : Infinity;
+  const needed = timed && limits.partSeconds ? Math.ceil(sumOf(weights, Number) / limits.partSeconds) : Infinity;
   const count = Math.min(limits.parts, batches.length, Math.max(1, needed));
 
   const parts = Array.from({ length: count }, () => ({ members: [] as number[], load: 0 }));
@@ -39,16 +40,16 @@ export function splitBatches<T extends Work>(batches: readonly T[], limits: Spli
   }
   return parts.map(({ members, load }) => ({
     batches: members.sort((a, b) => a - b).map((at) => batches[at]),
-    seconds: timed ? roundSeconds(load) : null,
+    seconds: timed ? rounded(load, 3) : null,
   }));
 }
 
 /** Work with no duration, such as a new test, is taken to be as slow for its size as the rest. */
 function weightsOf(batches: readonly Work[], timed: boolean): number[] {
   const sizes = batches.map(({ size }) => size).filter((size) => size > 0);
-  const usualSize = sum(sizes) / sizes.length || 1;
+  const usualSize = sumOf(sizes, Number) / sizes.length || 1;
   const sizeOf = ({ size }: Work) => size || usualSize;
   const known = batches.filter(({ seconds }) => seconds !== undefined);
-  const pace = timed ? sum(known.map(({ seconds }) => seconds!)) / sum(known.map(sizeOf)) : 1;
+  const pace = timed ? sumOf(known, ({ seconds }) => seconds!) / sumOf(known, sizeOf) : 1;
   return batches.map((batch) => batch.seconds ?? sizeOf(batch) * pace);
 }

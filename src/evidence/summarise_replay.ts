@@ -1,6 +1,6 @@
-import { append, compareText } from "../model/collections.ts";
+import { rounded } from "../insight/rounded.ts";
+import { append, compareText, sumOf } from "../model/collections.ts";
 import type { Plan, Settlement, Verdict } from "../model/plan.ts";
-import { roundSeconds, sum } from "./sum.ts";
 
 /** What planning recent commits one by one would have saved. */
 export interface Replay {
@@ -63,7 +63,7 @@ export function replayedCommit(commit: string, subject: string, plan: Plan): Rep
     verdict: plan.verdict,
     selected: isSubset ? selected_tests : total_tests,
     total: total_tests,
-    seconds_selected: isSubset ? spent : roundSeconds(spent + saved),
+    seconds_selected: isSubset ? spent : rounded(spent + saved, 3),
     seconds_saved: isSubset ? saved : 0,
     fallback_reasons: plan.fallback_reasons,
     forced_by: isSubset ? [] : [...plan.unknown_paths, ...plan.tracked_paths].sort(),
@@ -74,7 +74,7 @@ export function summariseReplay(
   commits: readonly ReplayedCommit[],
   settle: (path: string) => Settlement["choices"],
 ): Omit<ReplaySummary, "unplanned_runners" | "notes"> {
-  const totalOf = (count: (commit: ReplayedCommit) => number) => sum(commits.map(count));
+  const totalOf = (count: (commit: ReplayedCommit) => number) => sumOf(commits, count);
   const countOf = (verdict: Verdict) => commits.filter((commit) => commit.verdict === verdict).length;
   const [selected, total] = [totalOf((c) => c.selected), totalOf((c) => c.total)];
   const [spent, saved] = [totalOf((c) => c.seconds_selected), totalOf((c) => c.seconds_saved)];
@@ -88,7 +88,7 @@ export function summariseReplay(
     share_skipped: shareOf(total - selected, total),
     median_selected: commits.map((c) => c.selected).sort((a, b) => a - b)[commits.length >> 1] ?? 0,
     commits_without_tests: commits.filter((c) => c.selected === 0 && c.total > 0).length,
-    seconds_saved: spent + saved > 0 ? roundSeconds(saved) : null,
+    seconds_saved: spent + saved > 0 ? rounded(saved, 3) : null,
     share_seconds_saved: spent + saved > 0 ? shareOf(saved, spent + saved) : null,
     forcing_paths: [...forced]
       .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
@@ -98,5 +98,5 @@ export function summariseReplay(
 }
 
 function shareOf(part: number, whole: number): number {
-  return whole === 0 ? 0 : Math.round(part / whole * 10_000) / 10_000;
+  return whole === 0 ? 0 : rounded(part / whole);
 }

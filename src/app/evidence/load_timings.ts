@@ -1,6 +1,6 @@
 import type { CaseLocator } from "../../evidence/locate_cases.ts";
-import { roundSeconds } from "../../evidence/sum.ts";
 import { testRuns } from "../../evidence/test_runs.ts";
+import { rounded } from "../../insight/rounded.ts";
 import { parseTestId } from "../../model/test_id.ts";
 import { UserError } from "../../model/user_error.ts";
 import type { Workspace } from "../workspace.ts";
@@ -26,7 +26,7 @@ export async function loadTimings(
   }
   const seconds = new Map<string, number>();
   for (const timing of byTest.values()) seconds.set(timing.target, (seconds.get(timing.target) ?? 0) + timing.seconds);
-  return new Map([...seconds].map(([target, total]) => [target, roundSeconds(total)]));
+  return new Map([...seconds].map(([target, total]) => [target, rounded(total, 3)]));
 }
 
 async function isJson(workspace: Workspace, name: string): Promise<boolean> {

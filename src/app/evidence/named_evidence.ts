@@ -22,7 +22,7 @@ export async function namedEvidence(
   for (const name of coverage) {
     const { measurement, unmatchedFiles } = await measurer.measure(await readReportOfKind(workspace, name, "coverage"));
     if (unmatchedFiles.length > 0) {
-      warn(`${JSON.stringify(name)} covers what is not in its commit: ${someOf(unmatchedFiles)}`);
+      warn(`${JSON.stringify(name)} does not fit these files as its commit has them: ${someOf(unmatchedFiles)}`);
     }
     if (measurement.tests.size === 0) {
       warn(`${JSON.stringify(name)} holds the coverage of no test here, and is not used`);

@@ -1,5 +1,5 @@
 import { splitBatches } from "../../evidence/split_batches.ts";
-import { sum } from "../../evidence/sum.ts";
+import { sumOf } from "../../model/collections.ts";
 import type { PlanEvidence } from "../../plan/plan_evidence.ts";
 import type { EvidenceRequest } from "../load_plan_evidence.ts";
 import { SnapshotSources } from "./snapshot_sources.ts";
@@ -20,7 +20,7 @@ export async function splitter(
 
   // The pace of all timed files, selected or not, tells best how long a new one takes.
   const timedFiles = [...seconds].filter(([id]) => sizeOf(id) > 0);
-  const pace = sum(timedFiles.map(([, time]) => time)) / sum(timedFiles.map(([id]) => sizeOf(id)));
+  const pace = sumOf(timedFiles, ([, time]) => time) / sumOf(timedFiles, ([id]) => sizeOf(id));
   const secondsOf = (id: string) =>
     seconds.get(id) ?? (timedFiles.length > 0 && sizeOf(id) > 0 ? sizeOf(id) * pace : undefined);
 
@@ -29,8 +29,8 @@ export async function splitter(
       const times = batch.ids.flatMap((id) => secondsOf(id) ?? []);
       return {
         ...batch,
-        size: sum(batch.ids.map(sizeOf)),
-        seconds: times.length > 0 ? sum(times) : batch.declaredSeconds,
+        size: sumOf(batch.ids, sizeOf),
+        seconds: times.length > 0 ? sumOf(times, Number) : batch.declaredSeconds,
       };
     });
     const isTimed = work.some(({ seconds }) => seconds !== undefined);

@@ -73,6 +73,12 @@ export function packagesRuling(
   };
 }
 
+/** The loading of any of a language's packages by the files under `folder`, whichever tests load those. */
+export function anyPackageUnder(folder: string, language: string, context: JudgeContext): FileRuling["affects"] {
+  const isOwn = (name: string) => ECOSYSTEMS[name.split(":")[0] as EcosystemName]?.language === language;
+  return sortedUnique(context.importedPackages()).filter(isOwn).map((name) => ({ package: name, under: folder }));
+}
+
 function importedFrom(ecosystem: EcosystemName, context: JudgeContext): Set<string> {
   const prefix = `${ecosystem}:`;
   const names = [...context.importedPackages()].filter((name) => name.startsWith(prefix));

@@ -67,5 +67,5 @@ export async function judgeLockfile(edit: FileEdit, context: JudgeContext): Prom
 
 function isRequirements(path: string): boolean {
   return /^(.*[-_.])?(requirements|constraints)([-_.].*)?\.(txt|in|lock)$/.test(nameOf(path)) ||
-    (nameOf(folderOf(path)) === "requirements" && /\.(txt|in)$/.test(path));
+    (/^requirements([-_.]|$)/.test(nameOf(folderOf(path))) && /\.(txt|in)$/.test(path));
 }

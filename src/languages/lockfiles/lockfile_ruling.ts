@@ -2,7 +2,7 @@ import { folderOf, foldersAbove, joinPaths } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { FileEdit, FileRuling, JudgeContext } from "../language.ts";
 import { changedPackages, type DependencyGraph, type LockfileReader } from "./dependency_graph.ts";
-import { packagesRuling } from "./dependency_ruling.ts";
+import { anyPackageUnder, packagesRuling } from "./dependency_ruling.ts";
 import type { LockfileKind } from "./judge_lockfile.ts";
 import { testsUnder } from "./tests_under.ts";
 
@@ -17,12 +17,15 @@ export async function lockfileRuling(
 ): Promise<FileRuling | undefined> {
   const runners = context.runners.filter((runner) => runner.language === kind.language);
   const folder = kind.roams ? servedFolder(edit.path, runners) : folderOf(edit.path);
-  const everyTest = testsUnder(folder, runners);
   // A sample project's lockfile is data to the tests around it, which may be in any language.
   if (SAMPLE_FOLDER.test(edit.path) || TEST_FOLDER.test(edit.path)) {
     if (testsUnder(folderOf(edit.path), runners).length === 0) return undefined;
   }
-  const everything = (reason: string): FileRuling => ({ reason, affects: everyTest });
+  const everything = (reason: string): FileRuling => ({
+    reason,
+    // Tests outside the folder get its packages too, through its source.
+    affects: [...testsUnder(folder, runners), ...folder === "" ? [] : anyPackageUnder(folder, kind.language, context)],
+  });
 
   if (!kind.format) return everything("is a lockfile whose packages we do not follow");
   if (edit.whole || edit.before === undefined || edit.after === undefined) {
