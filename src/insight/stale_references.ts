@@ -31,12 +31,12 @@ export interface StaleTest {
  * run time, so it counts only if an import must fail for it or if git shows that it was there.
  */
 export function staleReferences(surveys: Iterable<readonly [string, Survey]>, removals: Removals): StaleTest[] {
-  const units = Map.groupBy(removals.units, ({ name }) => name);
+  const units = Map.groupBy(removals.units, ({ name }) => name.slice(name.lastIndexOf(".") + 1));
   const files = Map.groupBy(removals.files, modulePathOf);
 
-  const goneCode = (testFile: string, { name, from }: LooseEnd): RemovedUnit | undefined => {
+  const goneCode = (testFile: string, { edges }: Survey, { name, from }: LooseEnd): RemovedUnit | undefined => {
     const ofLanguage = (path: string) => dialectOf(path)?.language === dialectOf(testFile)?.language;
-    const namesakes = units.get(name)?.filter(({ path }) => ofLanguage(path)) ?? [];
+    const namesakes = units.get(name)?.filter((unit) => unit.name === name && ofLanguage(unit.path)) ?? [];
     const inFile = (path: string | undefined) =>
       path === undefined
         ? undefined
@@ -45,7 +45,8 @@ export function staleReferences(surveys: Iterable<readonly [string, Survey]>, re
       files.get(modulePathOf(path))?.find(ofLanguage) ?? files.get(path)?.find(ofLanguage);
     switch (from?.kind) {
       case undefined:
-        return namesakes[0];
+        // A member counts where the test file uses the class that lost it.
+        return units.get(name)?.find((unit) => edges.get(unit.path)?.units.has(unit.name.slice(0, -name.length - 1)));
       case "package":
         return namesakes.find(({ path }) => from.folders.includes(nameOf(folderOf(path))));
       case "module": {
@@ -65,9 +66,10 @@ export function staleReferences(surveys: Iterable<readonly [string, Survey]>, re
   };
 
   const rows = new Map<string, StaleTest>();
-  for (const [path, { tests, looseEnds }] of surveys) {
+  for (const [path, survey] of surveys) {
+    const { tests, looseEnds } = survey;
     for (const end of looseEnds) {
-      const gone = (end.from || units.has(end.name)) && goneCode(path, end);
+      const gone = (end.from || units.has(end.name)) && goneCode(path, survey, end);
       if (!gone) continue;
       // An import that no test uses still fails, and takes them all with it.
       for (const at of end.tests.length > 0 ? end.tests : tests.keys()) {

@@ -32,7 +32,6 @@ export interface LooseEnd extends Reference {
 }
 
 export interface Reference {
-  /** With its class, where that is known: `Cart.total`. */
   readonly name: string;
   readonly type: "call" | "import";
   /** Where it should come from, unless it is a member. */

@@ -78,7 +78,8 @@ class Surveyor {
     const members = new Set<string>();
     const meet = (definition: Definition, type: EdgeType) => {
       if (surroundings.isTestSide(definition.scope.path) || definition.units.some(isTest)) {
-        reached.add(this.#referencesOf(definition));
+        // A test that looks through its own module would take on the edges of every other.
+        if (type !== "dynamic_import") reached.add(this.#referencesOf(definition));
       } else if (type === "call" || !targets.has(definition)) targets.set(definition, type);
     };
     for (const references of reached) {
@@ -93,8 +94,7 @@ class Surveyor {
     for (const name of members) {
       const found = this.#membersMeant(name, holders, files);
       for (const member of found) targets.set(member, "call");
-      if (found.length > 0) continue;
-      for (const holder of holders) this.#addLoose(test, { name: `${holder.name}.${name}`, type: "call" });
+      if (found.length === 0) this.#addLoose(test, { name, type: "call" });
     }
     for (const [definition, type] of targets) {
       // What only the file as a whole refers to gets one edge, which is the first test's.
