@@ -1,5 +1,6 @@
 import { remember } from "../model/collections.ts";
-import type { Facts } from "../model/facts.ts";
+import type { Facts, Unit } from "../model/facts.ts";
+import { Hasher } from "../model/hash.ts";
 import type { Extractor } from "./language.ts";
 import { opaqueFacts } from "./opaque_facts.ts";
 import { languageNamed } from "./registry.ts";
@@ -18,10 +19,18 @@ export async function extractFacts(language: string, dialect: string, content: U
   if (content.length > MAX_PARSED_BYTES || source.slice(0, 256).includes("\0")) return opaqueFacts(source);
   const extract = await remember(extractors, dialect, () => languageNamed(language).extractor(dialect));
   try {
-    return extract(source);
+    const facts = extract(source);
+    // Bytes that are not UTF-8 all decode alike, so an edit to one of them must be seen in the bytes.
+    if (source.includes("\uFFFD")) facts.units[0] = withBytes(facts.units[0], content);
+    return facts;
   } catch (error) {
     // All grammars share the memory that a trap leaves in disorder.
     if (error instanceof WebAssembly.RuntimeError) extractors.clear();
     return opaqueFacts(source);
   }
+}
+
+function withBytes(module: Unit, content: Uint8Array): Unit {
+  const hash = content.reduce((hasher, byte) => byte > 127 ? hasher.int(byte) : hasher, new Hasher().hash(module.hash));
+  return { ...module, hash: hash.digest(), steps: undefined };
 }
