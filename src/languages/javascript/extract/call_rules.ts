@@ -132,8 +132,11 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
     KEY_READERS,
     ({ call, walker }) => call.arguments.forEach((argument) => noteKeys(argument, walker.references.members)),
   ],
-  [/^get$/, ({ call, walker, dotted }) => {
-    if (dotted === "Reflect.get" && stringOf(call.arguments[1]) === undefined) walker.references.members.add("*");
+  [/^(?:get|set|assign)$/, ({ call: { arguments: [first, second] }, walker, dotted }) => {
+    // These run getters and setters by names that the source does not spell.
+    const copies = dotted === "Object.assign" && second && first.type !== "ThisExpression" &&
+      [first, second].every(({ type }) => type !== "ObjectExpression");
+    if (copies || (dotted.startsWith("Reflect.") && stringOf(second) === undefined)) walker.references.members.add("*");
   }],
   [/^eval$/, ({ walker }) => walker.file.names.forEach((_, name) => walker.use(name))],
 ];

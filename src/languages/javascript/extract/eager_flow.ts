@@ -2,23 +2,22 @@ import type * as t from "@babel/types";
 import type { Chain, Destination } from "../../../model/facts.ts";
 import { noteCall, requestedModule } from "./call_rules.ts";
 import { isPlatformModule, rootName } from "./file_scope.ts";
-import { addsRoute, isPackageWrapper } from "./known_calls.ts";
+import { noteHandedOut } from "./handed_out.ts";
+import {
+  addsRoute,
+  BUILT_IN_WRAPPERS,
+  COPIERS,
+  INTO_FRESH_OBJECT,
+  isFresh,
+  isPackageWrapper,
+  isSpelledPath,
+  STORES,
+} from "./known_calls.ts";
 import type { Local } from "./locals.ts";
 import type { ReferenceWalker } from "./reference_walker.ts";
 import { type Call, calledName, dottedName, isCall, isClosure, isMember, isTypeOnly, keyOf, unwrap } from "./syntax.ts";
 import { testCall } from "./test_call.ts";
 import { buildsPath } from "./text_of.ts";
-
-/** Built-in calls whose result holds their arguments, which they do not run. */
-const WRAPPERS = /^(?:Object\.(?:freeze|seal|create)|Symbol(?:\.for)?|(?:Weak)?(?:Map|Set)|Proxy)$/;
-/** What `Object.assign` is usually called when it is given a name of its own. */
-const COPIERS = /^_?(?:extend|assign|objectAssign|merge)$/;
-/**
- * Not a real parameter's position: what `keeps` has here holds for all arguments of a call whose first is a fresh
- * object. Only another name for `Object.assign` has it, since copying into such an object is mere storing.
- */
-export const INTO_FRESH_OBJECT = 32;
-const STORES = /^(?:set|add|push|unshift)$/;
 
 /**
  * Tells what code runs at once from what it only stores: in a variable, in its result, or in some destination.
@@ -293,7 +292,7 @@ export class EagerFlow {
     if (isPackageWrapper(node, walker.file) && !walker.locals.find(rootName(name))) {
       return node.arguments.forEach((argument) => this.value(argument, to));
     }
-    if (isGlobal && WRAPPERS.test(name)) {
+    if (isGlobal && BUILT_IN_WRAPPERS.test(name)) {
       if (to.length > 0) noteCall(node, walker);
       for (const argument of node.arguments) {
         if (name === "Proxy") this.value(argument, to);
@@ -327,9 +326,7 @@ export class EagerFlow {
     const container = this.#container(chain, node);
     if (container === undefined) walker.references.calls.add(chain);
     this.#hand(chain, to);
-    if (container === undefined && walker.leavesRepository(chain)) {
-      node.arguments.forEach((part) => walker.handOut(part));
-    }
+    if (container === undefined) noteHandedOut(node, chain, walker);
     const accounted = noteCall(node, walker);
     node.arguments.forEach((argument, position) => {
       const place = container === undefined ? { callee: chain, position } : { variable: container };
@@ -427,18 +424,4 @@ export class EagerFlow {
     if (key !== undefined) references.members.add(key);
     return [{ variable }];
   }
-}
-
-/** An object that nothing else can refer to yet. */
-function isFresh(node: t.Node): boolean {
-  if (node.type === "ObjectExpression") return !node.properties.some((part) => "kind" in part && part.kind === "set");
-  if (isCall(node)) return dottedName(node.callee) === "Object.create" && node.arguments[0]?.type === "NullLiteral";
-  return node.type === "FunctionDeclaration" || isClosure(node);
-}
-
-/** Whether a path is built by the platform from constants alone, which cannot fail. */
-function isSpelledPath(node: Call, walker: ReferenceWalker): boolean {
-  const origin = walker.file.rootOf(dottedName(node.callee));
-  return (!origin || /^(?:node:)?(?:path|url)/.test(origin.specifier ?? "")) && walker.textOf(node).startsWith("\0") &&
-    !walker.textOf(node).includes("*");
 }

@@ -110,6 +110,9 @@ export class FileScope {
     }
     // A query such as `?worker` or `?raw` gives something other than the module's exports.
     if (entry.specifier.lastIndexOf("?") > 0) entry.whole = true;
+    const raw = /^(.*)\?raw$/.exec(entry.specifier)?.[1];
+    if (raw?.startsWith(".")) this.load.references.nearbyPaths.add(raw);
+    else if (raw) this.load.references.paths.add(raw.replace(/^[^/]*/, "*"));
     return this.imports.push(entry) - 1;
   }
 

@@ -1,7 +1,8 @@
 import type * as t from "@babel/types";
 import type { Chain, Destination } from "../../../model/facts.ts";
 import { ReferenceSet } from "../../reference_set.ts";
-import { EagerFlow, INTO_FRESH_OBJECT } from "./eager_flow.ts";
+import { EagerFlow } from "./eager_flow.ts";
+import { INTO_FRESH_OBJECT } from "./known_calls.ts";
 import type { Draft } from "./file_scope.ts";
 import type { Receiver, ReferenceWalker } from "./reference_walker.ts";
 import { SyntaxHasher } from "./syntax_hasher.ts";

@@ -31,9 +31,11 @@ export function parseScript(source: string, dialect: ScriptDialect): ParsedScrip
   source = source.replace(/(\bfrom *["'][^"'\n]*["'] *)assert(?= *\{)/g, "$1with  ");
   let recovered: File | undefined;
   let failure: unknown;
-  for (const grammar of GRAMMARS[dialect]) {
+  // What is not strict code can only be a script, which the parser does not find out while it recovers from errors.
+  const attempts = GRAMMARS[dialect].map((grammar) => [grammar, "unambiguous"] as const);
+  for (const [grammar, sourceType] of [...attempts, [GRAMMARS[dialect][0], "script"] as const]) {
     const options: ParserOptions = {
-      sourceType: "unambiguous",
+      sourceType,
       allowAwaitOutsideFunction: true,
       allowReturnOutsideFunction: true,
       // An ambient declaration may export a name that another file declares.

@@ -1,31 +1,19 @@
 import type * as t from "@babel/types";
 import type { Chain } from "../../../model/facts.ts";
 import type { ReferenceSet } from "../../reference_set.ts";
-import { COMMAND, HAS_TESTS, SELF } from "../specifiers.ts";
+import { COMMAND, SELF } from "../specifiers.ts";
 import { isActualModule, loadModule, noteCall, requestedModule } from "./call_rules.ts";
 import { computedKey } from "./computed_key.ts";
-import { type FileScope, isPlatformModule } from "./file_scope.ts";
+import type { FileScope } from "./file_scope.ts";
+import { noteHandedOut } from "./handed_out.ts";
 import { Locals } from "./locals.ts";
 import { noteText, type PathUse } from "./string_rules.ts";
-import {
-  type Call,
-  calledName,
-  dottedName,
-  eachChild,
-  isMember,
-  isTypeOnly,
-  keyOf,
-  type Member,
-  unwrap,
-  WORD,
-} from "./syntax.ts";
-import { type TestCall, testCall } from "./test_call.ts";
+import { type Call, dottedName, eachChild, isMember, isTypeOnly, keyOf, type Member, unwrap, WORD } from "./syntax.ts";
+import { readTest, testCall } from "./test_call.ts";
 import { addends, asSpecifier, type Constants, textOf } from "./text_of.ts";
 
 /** What `this` is: an instance or class of the member's own family, the object with this chain, or not known. */
 export type Receiver = "own" | { readonly chain: Chain } | undefined;
-
-const LISTERS = new Set(["keys", "values", "entries"]);
 
 /** Walks code and records all that it may refer to, whenever it runs. */
 export class ReferenceWalker {
@@ -37,7 +25,8 @@ export class ReferenceWalker {
   argumentsUses = 0;
   /** The specifier of the last module that the walked code has mocked. */
   mocked?: string;
-  readonly #suites: string[] = [];
+  /** The titles of the suites around the walked code. */
+  readonly suites: string[] = [];
 
   constructor(readonly file: FileScope) {
     this.references = file.load.references;
@@ -157,7 +146,7 @@ export class ReferenceWalker {
         });
       case "ForInStatement":
       case "ForOfStatement":
-        if (node.right.type === "ThisExpression") this.#useMember("*", true);
+        if (node.right.type === "ThisExpression") this.useMember("*", true);
         this.visit(node.right);
         return this.locals.within([node.left.type === "VariableDeclaration" ? node.left : null], () => {
           this.visit(node.left);
@@ -236,7 +225,7 @@ export class ReferenceWalker {
         for (const part of pattern.properties) {
           if (part.type === "ObjectProperty") {
             if (part.computed) this.visit(part.key);
-            this.#useMember(keyOf(part) ?? computedKey(part.key, this), false);
+            this.useMember(keyOf(part) ?? computedKey(part.key, this), false);
           }
           this.visitPattern(part.type === "RestElement" ? part : part.value, assigns);
         }
@@ -284,22 +273,21 @@ export class ReferenceWalker {
     if (key === undefined) {
       this.visit(node.property);
       key = computedKey(node.property, this, object);
-      if (key === "*" && writes) key = undefined;
     } else if (!WORD.test(key)) key = undefined;
     // Methods that are taken from a prototype run on objects of any class.
     if (key === "prototype" && holder !== undefined && !writes) this.references.members.add("*");
     if (holder !== undefined && key !== undefined && key !== "*") {
       // The `this` of an object's method may be another object that inherits from it.
-      if (object.type === "ThisExpression") this.#useMember(key, false);
+      if (object.type === "ThisExpression") this.useMember(key, false);
       return `${holder}.${key}`;
     }
     this.use(holder);
     // A namespace has no members beyond the names that using it whole reaches.
     if (holder !== undefined && this.file.names.get(holder)?.kind === "module") return undefined;
-    this.#useMember(key, object.type === "ThisExpression" || object.type === "Super");
+    this.useMember(key, object.type === "ThisExpression" || object.type === "Super");
   }
 
-  #useMember(name: string | undefined, onThis: boolean): void {
+  useMember(name: string | undefined, onThis: boolean): void {
     if (name !== undefined) this.references[onThis && this.receiver === "own" ? "own" : "members"].add(name);
   }
 
@@ -307,62 +295,13 @@ export class ReferenceWalker {
     const source = requestedModule(node);
     if (source) return loadModule(source, this);
     const test = this.references === this.file.load.references ? testCall(node) : undefined;
-    if (test) return void this.#test(node, test);
+    if (test) return void readTest(node, test, this);
     const callee = node.callee.type === "Super" ? undefined : this.value(node.callee);
     const accounted = noteCall(node, this);
     for (let at = accounted; at < node.arguments.length; at++) this.visit(node.arguments[at]);
-    if (this.leavesRepository(callee) || LISTERS.has(calledName(node))) {
-      node.arguments.forEach((part) => this.handOut(part));
-    }
+    noteHandedOut(node, callee, this);
     if (node.type === "NewExpression" && callee !== undefined && !callee.includes("*")) return `${callee}()`;
     this.use(callee);
-  }
-
-  /** Outside code may call any member of an instance that it is handed, by itself or inside a literal. */
-  handOut(node: t.Node, depth = 0): void {
-    node = unwrap(node);
-    const value = node.type === "Identifier" && depth < 4 ? this.constants(node.name) : undefined;
-    if (value) this.handOut(value, depth + 1);
-    else if (node.type === "ThisExpression") this.#useMember("*", true);
-    else if (node.type === "NewExpression") {
-      const made = dottedName(node.callee);
-      if (this.file.rootOf(made)) this.use(`${made}().*`);
-    } else if (node.type === "ObjectProperty") this.handOut(node.value, depth);
-    else if (/^(?:ObjectExpression|ArrayExpression|SpreadElement)$/.test(node.type)) {
-      eachChild(node, (part) => this.handOut(part, depth));
-    }
-  }
-
-  leavesRepository(callee: Chain | undefined): boolean {
-    const specifier = callee === undefined ? undefined : this.file.rootOf(callee)?.specifier;
-    return specifier !== undefined && /^[\w@]/.test(specifier) && !isPlatformModule(specifier);
-  }
-
-  #test(node: Call, { kind, root, title }: TestCall): void {
-    const { file } = this;
-    const name = this.textOf(title) === "*" && title.type === "Identifier" ? title.name : this.textOf(title);
-    const walk = () => {
-      this.visit(node.callee);
-      for (const argument of node.arguments) {
-        if (argument !== title || title.type !== "StringLiteral") this.visit(argument);
-      }
-    };
-    if (root === "Deno") file.declares.add("deno");
-    if (kind === "suite") {
-      this.#suites.push(name);
-      walk();
-      return void this.#suites.pop();
-    }
-    const id = [...this.#suites, name].join(" > ");
-    const draft = file.addUnit(id, "test", node);
-    const origin = file.names.get(root);
-    draft.unit.test = id;
-    // The repository's own `test` may be anything, and may run what it is given.
-    if (origin && !isPlatformModule(origin.specifier)) draft.unit.onLoad = true;
-    file.declares.add(HAS_TESTS);
-    file.holes.add(node);
-    file.seal(draft, file.hasher().add(node));
-    this.into(draft.references, undefined, walk);
   }
 
   #declarator({ id, init }: t.VariableDeclarator): void {

@@ -9,6 +9,7 @@ import { asSpecifier, HERE } from "./text_of.ts";
 
 const MAX_LENGTH = 300;
 const MEMBER_PATTERN = /^(?=.*\p{L})[\p{L}\p{N}_$]*\*[\p{L}\p{N}_$]*$/u;
+const INNER_IMPORT = /\b(?:require|import|from) ?\(?["'](\.\.?\/[^"'\n]{1,200})["']/g;
 const COMMAND_LINE = /^(?:\w+=\S* )*(?:node|npm|npx|pnpm|yarn|bun|bunx|deno|tsx|ts-node) \S/;
 
 /** How sure it is that a string is a path: it `opens` when it is given straight to the file system. */
@@ -22,6 +23,10 @@ export function noteText(text: string, use: PathUse, place: Place, file: FileSco
     text = asSpecifier(text);
   }
   if (use === "maybe") noteMembers(text, into);
+  // Code in a string, as for `node -e`, may import the repository's own.
+  for (const [, specifier] of text.includes("./") ? text.matchAll(INNER_IMPORT) : []) {
+    into.loads.add(file.requestWhole(PATH + specifier, place));
+  }
   if (text.length > MAX_LENGTH || !/\p{L}/u.test(text)) return;
   if (/\/\/(?:localhost|127\.0\.0\.1):[\d*]/.test(text)) into.signals.add(REQUEST_SIGNAL);
   if (COMMAND_LINE.test(text)) return void into.loads.add(file.requestWhole(COMMAND + text, place));

@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import { hashText } from "../../../model/hash.ts";
 import { ReferenceSet } from "../../reference_set.ts";
 import { readClass } from "./class_units.ts";
-import { INTO_FRESH_OBJECT } from "./eager_flow.ts";
+import { INTO_FRESH_OBJECT } from "./known_calls.ts";
 import type { Draft } from "./file_scope.ts";
 import { readFunction } from "./function_unit.ts";
 import type { LoadCode } from "./load_code.ts";

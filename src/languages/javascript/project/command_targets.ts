@@ -3,7 +3,7 @@ import type { Target } from "../../language.ts";
 import { entriesOf } from "../config/config_value.ts";
 import { SCRIPT_EXTENSION } from "../specifiers.ts";
 import { FIXTURE_FOLDER } from "./file_tree.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, modules } from "./layout.ts";
 import { leavesOf, type Package } from "./packages.ts";
 import { type Invocation, invocationsOf } from "./shell_words.ts";
 
@@ -79,7 +79,7 @@ export class CommandTargets {
     for (const place of places) {
       const at = joinPaths(place, path);
       const found = !path.includes("*") ? this.#layout.sourcesAt(at) : /^[^*]+\//.test(path) ? tree.fitting(at) : [];
-      if (found.length > 0) return found.map((file) => ({ kind: "module", path: file }));
+      if (found.length > 0) return modules(found);
     }
     const builder = SCRIPT_EXTENSION.test(path) || isRun
       ? places.map((place) => this.#layout.builderOf(joinPaths(place, path))).find((root) => root !== undefined)

@@ -4,7 +4,8 @@ import { joinPaths, relativePath } from "../../../model/paths.ts";
 import type { ProjectEdge } from "../../language.ts";
 import { at, entriesOf, ROOT, stringsOf } from "../config/config_value.ts";
 import { configIn } from "../runners/discovery.ts";
-import type { Alias, Discovery, Surroundings } from "../runners/test_suite.ts";
+import type { Alias } from "./alias.ts";
+import type { Discovery, Surroundings } from "../runners/test_suite.ts";
 import { REQUEST_SIGNAL } from "../specifiers.ts";
 
 interface Framework {

@@ -1,5 +1,5 @@
 import { folderOf, isUnder, joinPaths, relativePath } from "../../../model/paths.ts";
-import type { ProjectFiles } from "../../language.ts";
+import type { ProjectFiles, Target } from "../../language.ts";
 import { FileTree } from "./file_tree.ts";
 import { entryPaths, type Package, Packages, splitSpecifier } from "./packages.ts";
 import { Tsconfigs } from "./tsconfigs.ts";
@@ -80,4 +80,8 @@ export class Layout {
     );
     return isMain ? ["src/index", "src/main"].flatMap((entry) => this.tree.modulesAt(joinPaths(root, entry))) : [];
   }
+}
+
+export function modules(paths: readonly string[]): Target[] {
+  return paths.map((path) => ({ kind: "module", path }));
 }

@@ -1,10 +1,10 @@
 import { isBuiltin } from "node:module";
 import { remember } from "../../../model/collections.ts";
-import { extensionOf, folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
+import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
 import type { Target } from "../../language.ts";
 import { GUESS } from "../../opaque_facts.ts";
 import { at, entriesOf, repositoryPath, ROOT, stringsOf } from "../config/config_value.ts";
-import type { Alias, Surroundings } from "../runners/test_suite.ts";
+import type { Surroundings } from "../runners/test_suite.ts";
 import {
   AUTO_IMPORTS,
   COMMAND,
@@ -16,9 +16,11 @@ import {
   SCRIPT_EXTENSION,
   SELF,
 } from "../specifiers.ts";
+import { applyAlias } from "./alias.ts";
 import { CommandTargets } from "./command_targets.ts";
 import { escapeGlob, FIXTURE_FOLDER, globMatcher } from "./file_tree.ts";
-import type { Layout } from "./layout.ts";
+import { guessPath } from "./guess_path.ts";
+import { type Layout, modules } from "./layout.ts";
 import { mappedTargets, splitSpecifier } from "./packages.ts";
 
 /** Files that import source, in a syntax that we do not read. */
@@ -89,7 +91,7 @@ export class Resolver {
       return mayBeModule ? this.#module(text, from).filter(({ kind }) => kind === "module") : [];
     }
     if (specifier[0] !== "<") return undefined;
-    if (specifier.startsWith(PATH)) return this.#guess(after(PATH), from);
+    if (specifier.startsWith(PATH)) return guessPath(after(PATH), from, this.#layout, this.#settings);
     if (specifier.startsWith(COMMAND)) return this.#commands.of(after(COMMAND), folderOf(from));
     if (specifier.startsWith(PATTERN)) return this.#pattern(after(PATTERN), from);
     if (specifier.startsWith(GLOB)) return this.#glob(after(GLOB), from);
@@ -113,7 +115,7 @@ export class Resolver {
   /** What the runners' aliases make of a specifier: absolute paths, or other specifiers. */
   #aliased(specifier: string, from: string): string[] {
     const apply = (all: readonly Surroundings[]) =>
-      all.flatMap(({ aliases }) => aliases.flatMap((alias) => replaced(alias, specifier)));
+      all.flatMap(({ aliases }) => aliases.flatMap((alias) => applyAlias(alias, specifier)));
     const { surroundings } = this.#settings;
     const own = apply(surroundings.filter(({ folder }) => isUnder(from, folder)));
     // A file may be loaded by the tests of another package, with their aliases.
@@ -306,43 +308,6 @@ export class Resolver {
       ...runtime.startsWith(".") ? around.flatMap(({ folder }) => this.#path(joinPaths(folder, runtime))) : [],
     ]).filter(({ kind }) => kind === "module" || kind === "outside");
   }
-
-  /** A string that may be the path of a script, or of a folder of them, from the file's folder or one above it. */
-  #guess(text: string, from: string): Target[] {
-    const { tree, packages } = this.#layout;
-    const path = text.replace(/^(?:\*\/)+/, "");
-    if (path.startsWith("*") || !/[^./]/.test(path)) return [];
-    const folders = path.startsWith(".") ? [folderOf(from), packages.rootOf(folderOf(from)), ""] : foldersAbove(from);
-    // With no folder's name in it, a pattern would fit half the repository from higher up.
-    for (const folder of /^[./]*\*/.test(path) ? folders.slice(0, 1) : folders) {
-      const place = joinPaths(folder, path);
-      const isCode = (file: string) => SCRIPT_EXTENSION.test(file) || this.#settings.executables.has(file);
-      const exact = place.includes("*") ? [] : this.#layout.sourcesAt(place).filter(isCode);
-      // Tests are not run by whoever lists their folder.
-      const inside = place.includes("*")
-        ? tree.fitting(place)
-        : extensionOf(place) === "" && !isUnder(from, place)
-        ? tree.under(place)
-        : [];
-      const found = [...exact, ...inside.filter((file) => isCode(file) && !this.#settings.tests.has(file))];
-      if (found.length > 0) return modules(found);
-      const builder = SCRIPT_EXTENSION.test(path) && path.startsWith(".") ? this.#layout.builderOf(place) : undefined;
-      if (builder !== undefined && folder === folderOf(from) && path.startsWith("./../")) {
-        return [{ kind: "anything", under: builder }];
-      }
-    }
-    // The rest of the path is computed, so the file may be anywhere.
-    if (path === text || !SCRIPT_EXTENSION.test(path)) return [];
-    return modules(
-      this.#layout.files.named(nameOf(path)).filter((file) =>
-        file.endsWith(`/${path}`) && isUnder(file, packages.rootOf(folderOf(from)))
-      ),
-    );
-  }
-}
-
-function modules(paths: readonly string[]): Target[] {
-  return paths.map((path) => ({ kind: "module", path }));
 }
 
 /** `npm:name@1/sub` or `jsr:@scope/name@1` as a dependency. */
@@ -352,16 +317,4 @@ function registryPackage(specifier: string): Target {
     kind: "outside",
     package: registry === "npm" ? `npm:${name}` : `npm:@jsr/${name.slice(1).replace("/", "__")}`,
   };
-}
-
-function replaced({ find, replacement, isWhole }: Alias, specifier: string): string[] {
-  if (typeof find === "string") {
-    const fits = specifier === find || specifier.startsWith(find.endsWith("/") ? find : `${find}/`);
-    return fits ? [replacement + specifier.slice(find.length)] : [];
-  }
-  const match = new RegExp(find.source, find.flags.replace("g", "")).exec(specifier);
-  if (!match) return [];
-  return [
-    isWhole ? replacement.replace(/\$(\d+)/g, (_, group) => match[group] ?? "") : specifier.replace(find, replacement),
-  ];
 }

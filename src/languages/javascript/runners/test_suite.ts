@@ -1,16 +1,7 @@
-import type { ProjectEdge } from "../../language.ts";
 import type { ConfigReader, Configuration } from "../config/config_reader.ts";
+import type { Alias } from "../project/alias.ts";
 import type { Layout } from "../project/layout.ts";
 import type { Invocation } from "../project/shell_words.ts";
-
-export interface Alias {
-  /** A string fits a whole specifier or its leading folders. */
-  readonly find: string | RegExp;
-  /** An absolute path that starts with `ROOT`, or another specifier. */
-  readonly replacement: string;
-  /** The replacement stands for all of the specifier, as in Jest, and not just for the part that fits. */
-  readonly isWhole?: boolean;
-}
 
 /** How a runner or a framework changes what specifiers mean under a folder. */
 export interface Surroundings {
@@ -62,7 +53,6 @@ export interface TestSuite {
   readonly checksTypes?: boolean;
   /** Nothing says which files are its own, so it takes those that no other suite does. */
   readonly takesLeftovers?: boolean;
-  readonly edges?: readonly ProjectEdge[];
 }
 
 /** A script's call of a runner. */

@@ -31,7 +31,8 @@ import {
   possibleTests,
   rootedGlob,
 } from "./discovery.ts";
-import type { Alias, Discovery, ScriptCall, TestProject, TestSuite } from "./test_suite.ts";
+import type { Alias } from "../project/alias.ts";
+import type { Discovery, ScriptCall, TestProject, TestSuite } from "./test_suite.ts";
 
 const CONFIG_STEMS = ["vitest.config", "vite.config"];
 const WORKSPACE_STEMS = ["vitest.workspace", "vitest.projects"];
