@@ -51,6 +51,7 @@ class GoFile {
         ...this.#units,
       ],
       imports: this.#imports.list,
+      compiled: true,
       declares: [...this.#declares],
       ...broken && { broken },
     };

@@ -92,7 +92,7 @@ export class RustFile {
     }
     if (this.#scope.invoked.size > 0) this.#declared.push({ kind: "calls", macros: [...this.#scope.invoked].sort() });
     const declares = [...new Set(this.#declared.map((entry) => JSON.stringify(entry)))];
-    return { units: this.#units, imports: this.#scope.imports, declares, ...broken && { broken } };
+    return { units: this.#units, imports: this.#scope.imports, declares, compiled: true, ...broken && { broken } };
   }
 
   /** Items may be used above their declarations, so the scope is filled first. */
