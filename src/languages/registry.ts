@@ -6,6 +6,9 @@ import { jvm } from "./jvm/jvm.ts";
 import { javascript } from "./javascript/javascript.ts";
 import { python } from "./python/python.ts";
 import { rust } from "./rust/rust.ts";
+import { dart } from "./dart/dart.ts";
+import { php } from "./php/php.ts";
+import { ruby } from "./ruby/ruby.ts";
 
 export const LANGUAGES: readonly Language[] = [
   python,
@@ -14,6 +17,9 @@ export const LANGUAGES: readonly Language[] = [
   csharp,
   go,
   rust,
+  php,
+  ruby,
+  dart,
 ];
 
 export interface Dialect {
