@@ -19,6 +19,8 @@ import { isBareString, stringPattern, stringText } from "./strings.ts";
 export const DESCRIPTIVE =
   /^__(name|qualname|module|doc|file|path|version|annotations|defaults|kwdefaults|code|signature)__$/;
 
+const LITERALS = /^((concatenated_)?string|(list|dictionary|set)(_comprehension)?|tuple)$/;
+
 /** Walks code, and adds all that it refers to to one set of references. */
 export class CodeReader implements PathContext {
   scope: LocalScope | undefined;
@@ -170,6 +172,18 @@ export class CodeReader implements PathContext {
     return this.scope?.has(rootOf(name)) === true && !(node.type === "identifier" && this.#isSelf(node));
   }
 
+  /** What the current function's only loop over this name goes through. */
+  iterableOf(name: string): SyntaxNode | undefined {
+    const loops: SyntaxNode[] = [];
+    this.#function?.walk((node) => {
+      if (/^(for_statement|for_in_clause|assignment)$/.test(node.type) && node.field("left")!.text === name) {
+        loops.push(node);
+      }
+    });
+    const iterable = loops.length === 1 && loops[0].type !== "assignment" ? loops[0].field("right") : undefined;
+    return (iterable?.type === "identifier" && this.valueOf(iterable.text)) || iterable;
+  }
+
   /** Whether the value of an expression in the current function may come to be called. */
   mayCall(value: SyntaxNode): boolean {
     return !this.#function || mayBeCalled(value, this.#function, this);
@@ -193,6 +207,12 @@ export class CodeReader implements PathContext {
         this.read(node.field("arguments"));
         [node, isCalled] = [node.children[0], true];
       } else break;
+    }
+    // The methods of a literal are Python's own.
+    const literal = node.type === "identifier" && !isCalled ? this.valueOf(node.text) : node;
+    if (literal && LITERALS.test(literal.type) && segments.length > 0) {
+      this.#useMembers(segments.slice(1));
+      segments.length = 0;
     }
     if (node.type !== "identifier") {
       this.#useMembers(segments);
@@ -294,8 +314,10 @@ export class CodeReader implements PathContext {
     return true;
   }
 
-  /** `[..., "-m", "shop"]` runs a module, whichever helper the list is handed to. */
-  #readModuleOption({ children }: SyntaxNode): void {
+  /** `["shop", ...]` runs a command and `[..., "-m", "shop"]` a module, whichever helper the list is handed to. */
+  #readModuleOption({ children, type }: SyntaxNode): void {
+    const program = type === "list" && this.file.isTestCode ? stringText(children[1]) : undefined;
+    if (program !== undefined && /^[a-z][\w-]*$/.test(program)) this.references.signals.add(`command:${program}`);
     const at = children.findIndex((child) => child.end - child.start === 4 && stringText(child) === "-m");
     const name = at < 0 ? "*" : stringPattern(children[at + 2], this.valueOf);
     if (/^\w[\w.*]*$/.test(name)) {

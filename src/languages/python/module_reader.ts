@@ -69,7 +69,7 @@ export class ModuleReader {
         if (/readme|descr/i.test(name)) list.load.references.uses.delete(name);
       }
     }
-    const steps = list.load.steps.some(({ calls }) => calls) ? list.load.steps : undefined;
+    const steps = list.load.steps.length > 0 ? list.load.steps : undefined;
     const module = { steps, name: "", kind: "module" as const, line: 1, endLine: root.endLine, hash: list.load.hash };
     return {
       units: [{ ...module, ...list.load.references.toReferences() }, ...list.units()],
@@ -90,6 +90,10 @@ export class ModuleReader {
         for (const index of list.file.imports.addStatement(statement, flags)) {
           if (!place.isForTypes) list.load.references.loads.add(index);
         }
+      } else if (place.isForTypes && definition.type.endsWith("_definition")) {
+        statement.hashInto(
+          list.add(statement, place.context, { name: definition.field("name")!.text, kind: "type" }).hasher,
+        );
       } else if (definition.type === "function_definition") readFunction(statement, place.context, list);
       else if (definition.type === "class_definition") readClass(statement, place.context, list);
       else if (statement.type === "if_statement" || statement.type === "try_statement") {

@@ -262,7 +262,7 @@ export function wrappersOf(definition: SyntaxNode, file: FileContext): Set<Synta
     const isWraps = (node: SyntaxNode): boolean => nameOf(node) === "functools.wraps";
     const isWide = decorators.some(isWraps) ||
       (parameterNames(inner).length > 1 && inner.field("parameters")!.text.includes("*"));
-    let isDeferred = decorators.every(isWraps);
+    let isDeferred = decorators.every((node) => INERT_CALLS.test(nameOf(node)));
     definition.field("body")!.walk((node) => {
       if (node === inner) return false;
       if (node.type === "identifier" && node.text === name) isDeferred = false;

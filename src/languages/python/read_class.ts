@@ -41,6 +41,7 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
 
   const baseNames = readBases(definition, context, holder, list, outer);
   const isRecord = decorators.length > 0 || baseNames.some((base) => RECORD_BASES.test(base));
+  const isWrapped = decorators.some((node) => !INERT_CALLS.test(file.canonical(dottedName(calleeOf(node)) ?? "")));
   const isModel = baseNames.length === 1 && baseNames[0] === "django.db.models.Model";
   const methods = new Map<string, SyntaxNode>();
   const readBlock = (block: SyntaxNode, context: string): void => {
@@ -51,6 +52,8 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
         const method = readFunction(member, context, list, holder).unit;
         methods.set(method.name, inner);
         if (method.name === "__init_subclass__") method.whenExtended = true;
+        // A decorator may give the class methods that read any of its attributes.
+        if (isWrapped && method.accessor) method.implicit = true;
         if (isModel && !DJANGO_MODEL_HOOKS.test(method.name)) method.sealed = true;
         // An abstract method keeps the class from being built, whether or not anyone calls it.
         if (memberDecorators.some(({ text }) => text.includes("abstract"))) hasher.text(method.name);
@@ -85,9 +88,7 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
   if (keywordArgument(definition, "metaclass") && unit.hooked) {
     load.count(definition.field("superclasses")!, holder.chain);
   }
-  const isPlain = !unit.hooked &&
-    decorators.every((node) => INERT_CALLS.test(file.canonical(dottedName(calleeOf(node)) ?? "")));
-  if (isPlain) Object.assign(unit, whenBuilt(methods, isRecord, list));
+  if (!unit.hooked && !isWrapped) Object.assign(unit, whenBuilt(methods, isRecord, list));
 }
 
 /** Sets the class's bases, and gives their canonical names. */

@@ -7,7 +7,7 @@ import { ATTRIBUTE_CALLS, IMPORTING_CALLS, PATH_CALLS, REFLECTING_CALLS, SPAWNIN
 import { pathPattern } from "./path_expressions.ts";
 import { readSnippet } from "./read_text.ts";
 import { readRequest, routeSignals } from "./requests.ts";
-import { stringPattern, stringText } from "./strings.ts";
+import { stringList, stringPattern, stringText } from "./strings.ts";
 
 /**
  * Reads a call or subscript that refers to code or files by name. `after` are the members used on its result. It says
@@ -59,6 +59,9 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     const member = oneStar(pattern(args[1]));
     // Setting or testing for a computed attribute runs at most a property, and mostly nothing.
     if (member === "*" && /^(set|del|has)attr$/.test(name)) return false;
+    if (member === "*" && reader.isUnknownObject(args[0]) && namesNoMethod(args[0], args[1], reader)) {
+      return readRest(0);
+    }
     const isRead = member === "*" && after.length === 0 && !reader.mayCall(node);
     reader.readChain(args[0], [isRead && reader.isUnknownObject(args[0]) ? ANY_ACCESSOR : member]);
     return readRest(1);
@@ -111,6 +114,19 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
   return false;
 }
 
+/**
+ * Whether a computed attribute cannot be a member that is not reached already: the object is a module, which is used
+ * whole, or the name is a field's, or one of the strings of a literal, or `self` is of a class that was decorated.
+ */
+function namesNoMethod(holder: SyntaxNode, name: SyntaxNode, reader: CodeReader): boolean {
+  if (/^(mod|module|package|pkg|self)$|_module$/.test(holder.text)) {
+    return holder.text !== "self" || /^param\w*\.name$|^name$/.test(name.text);
+  }
+  const source = reader.iterableOf(name.field("object")?.text ?? name.text);
+  const isLiteral = name.type === "identifier" && source?.type !== "string" && stringList(source) !== undefined;
+  return isLiteral || /\b_?fields\b|__(slots|attrs_attrs|dataclass_fields)__|_fields\(/.test(source?.text ?? "");
+}
+
 /** `globals()[name]` and `holder.__dict__[name]`. */
 function readLookup(table: SyntaxNode, key: SyntaxNode | undefined, reader: CodeReader): boolean {
   const maker = table.type === "call" ? reader.nameOf(table.children[0]) : "";
@@ -158,7 +174,10 @@ function readCommand(command: SyntaxNode | undefined, rest: SyntaxNode[], reader
   const { signals } = reader.references;
   const target = words.slice(1).find((word) => !word.startsWith("-")) ?? "*";
   if (/^(sh|bash|zsh|make|tox|nox|just|docker.*)$|\.sh$/.test(program)) signals.add("python:shell");
-  else if (program.includes("*") || (/^python/.test(program) && !words.includes("-c") && target.includes("*"))) {
+  else if (
+    (program.includes("*") && reader.file.isTestCode) ||
+    (/^python/.test(program) && !words.includes("-c") && target.includes("*"))
+  ) {
     signals.add("python:script");
   }
   for (const word of words.slice(0, 4)) {

@@ -49,7 +49,7 @@ export function djangoEdges(surroundings: Surroundings): ProjectEdge[] {
     edges.push(
       ...edgesTo({ runner: id }, [...settings, ...whole(own(/(^|\/)apps\.py$/)), ...loaded.map((load) => ({ load }))]),
     );
-    if (name === "manage.py test") edges.push({ from: { runner: id }, to: { whole: joinPaths(folder, "manage.py") } });
+    if (name === "manage.py test") edges.push({ from: { runner: id }, to: { file: joinPaths(folder, "manage.py") } });
   }
 
   edges.push({ from: { signal: ANY_URL }, to: REQUEST }, {
