@@ -23,12 +23,15 @@ export interface CoveredFile {
   readonly coverage: readonly FileCoverage[];
 }
 
-/** Turns lines into functions, and works out what the lines alone do not show. */
+/**
+ * Turns lines into functions, and works out what the lines alone do not show. `sharedProcess` is given where one
+ * process ran all the report's tests.
+ */
 export function mapCoverage(
   covered: ReadonlyMap<string, CoveredFile>,
   owners: Owners,
   users: CodeUsers,
-  fixtureFiles: ReadonlyMap<string, Source>,
+  sharedProcess?: { readonly fixtureFiles: ReadonlyMap<string, Source> },
 ): Omit<Measurement, "snapshot"> {
   const tests = new Set(covered.size === 0 ? [] : sortedUnique(owners.values().flatMap(({ tests }) => tests)));
   const traced = [...covered].map(([path, file]) => traceFile(path, file));
@@ -42,9 +45,12 @@ export function mapCoverage(
   }]));
 
   // A process that ran one test file shared nothing with another.
-  if (tests.size > 1) {
+  if (sharedProcess && tests.size > 1) {
     const inFixtures = new Set(owners.keys().filter((trace) => owners.get(trace)!.fixturesOf !== undefined));
-    const oneOffs = [...findOneOffs(traced, users), ...wideFixtures(fixtureFiles, traced, inFixtures, users)];
+    const oneOffs = [
+      ...findOneOffs(traced, users),
+      ...wideFixtures(sharedProcess.fixtureFiles, traced, inFixtures, users),
+    ];
     addDependents(oneOffs, files, users, owners);
   }
   for (const { path, calledIn } of traced) {

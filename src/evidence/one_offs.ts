@@ -17,7 +17,7 @@ export interface Entry extends Place {
   readonly traces?: ReadonlySet<string>;
 }
 
-const GLOBAL = /^\s*global\s+(\w+)/gm;
+const GLOBAL = /^\s*global\s+([\w, ]+)/gm;
 const FILLED_ATTRIBUTE = /\bif (?:not )?((?:self|cls)\.\w+)(?: is(?: not)? None)?:(?=[^]*?\1 = (?!True|False|None))/g;
 const CACHE_TABLE = /(?<![\w.])([\w.]*(?:cache|memo)\w*)\[[^\]\n]*\] = /gi;
 
@@ -25,12 +25,9 @@ const CACHE_TABLE = /(?<![\w.])([\w.]*(?:cache|memo)\w*)\[[^\]\n]*\] = /gi;
 function storesIn(body: string): string[] {
   const matchesOf = (pattern: RegExp) => [...body.matchAll(pattern)].map(([, name]) => name);
   const isLocal = (table: string) => new RegExp(`^\\s*${RegExp.escape(table)}(:.*)? = `, "m").test(body);
-  return [
-    ...matchesOf(GLOBAL),
-    ...matchesOf(FILLED_ATTRIBUTE),
-    ...matchesOf(CACHE_TABLE).filter((name) => !isLocal(name)),
-  ]
-    .map((name) => name.split(".").at(-1)!);
+  const globals = matchesOf(GLOBAL).flatMap((names) => names.match(/\w+/g) ?? []);
+  const tables = matchesOf(CACHE_TABLE).filter((name) => !isLocal(name));
+  return [...globals, ...matchesOf(FILLED_ATTRIBUTE), ...tables].map((name) => name.split(".").at(-1)!);
 }
 
 /** A cached function, a function that keeps its result, and a module's first import, each with what it calls. */

@@ -248,3 +248,14 @@ Deno.test("--coverage plans with a file, measured on the base or on the commit g
   project.edit(PRICE, "crowns", "pounds");
   deepStrictEqual(await project.selected("--coverage", file, "--coverage-commit", "HEAD~1"), [LABEL]);
 });
+
+Deno.test("an LCOV file of joined runs narrows each test by its own name", async () => {
+  const files = sampleFiles("web");
+  const total = `${files["web/test/total.test.js"]}test.skip("counts", () => require("../src/cart.js").count([]));\n`;
+  using project = new Project({ ...files, "web/test/total.test.js": total, "impactweave.yaml": NARROWING });
+  const run = (test: string, line: number) =>
+    `TN:${test}.test.js\nSF:src/cart.js\nDA:${line},1\nDA:9,1\nend_of_record\n`;
+  await project.json("record", project.out("lcov.info", run("total", 2) + run("count", 6)));
+  project.edit("web/src/cart.js", "prices.length", "0");
+  deepStrictEqual(await project.selected(), ["web/test/count.test.js"]);
+});

@@ -48,7 +48,9 @@ export class Measurer {
     const users = await (this.#users ??= this.#readUsers());
     const hasFixtures = owners.values().some(({ fixturesOf }) => fixturesOf !== undefined);
     const fixtureFiles = await this.sources.read(hasFixtures ? users.fixtureFiles : []);
-    const measured = mapCoverage(covered, owners, users, fixtureFiles);
+    // Only coverage.py tells tests apart within a process. Another format's names are of separate runs, joined.
+    const sharedProcess = named.report.format === "coverage.py" ? { fixtureFiles } : undefined;
+    const measured = mapCoverage(covered, owners, users, sharedProcess);
     return {
       measurement: { snapshot: this.sources.snapshot, ...measured },
       unmatchedFiles: unmatchedFiles.sort(),

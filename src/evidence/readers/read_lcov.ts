@@ -12,7 +12,7 @@ import { detached, forEachLine } from "./text_pieces.ts";
 
 /** One `SF` to its `end_of_record`. */
 interface Section {
-  readonly file: FileCoverage;
+  watch(line: number): void;
   readonly trace: Trace;
   /** The first line of each function, by its name or, from LCOV 2.2, its index. */
   readonly starts: Map<string, number[]>;
@@ -21,6 +21,7 @@ interface Section {
 
 export async function readLcov(pieces: AsyncIterable<string>): Promise<CoverageReport> {
   const files = new Map<string, FileCoverage>();
+  const indexes = new Map<FileCoverage, Set<number>>();
   let test = "";
   let section: Section | undefined;
   await forEachLine(pieces, (line, number) => {
@@ -32,8 +33,7 @@ export async function readLcov(pieces: AsyncIterable<string>): Promise<CoverageR
     else if (key === "SF") {
       if (section) throw new ReportFault(`it is cut short: the record before line ${number} has no end_of_record`);
       const file = coverageOf(files, detached(value));
-      file.watched ??= [];
-      section = { file, trace: traceOf(file, test), starts: new Map(), called: new Set() };
+      section = { watch: watcherOf(file, indexes), trace: traceOf(file, test), starts: new Map(), called: new Set() };
     } else if (key === "end_of_record") {
       if (section) close(section);
       section = undefined;
@@ -46,16 +46,34 @@ export async function readLcov(pieces: AsyncIterable<string>): Promise<CoverageR
   return { kind: "coverage", format: "lcov", files };
 }
 
+/**
+ * Adds one record's lines to those that are watched. Each test's record mostly lists the same lines again, so a set of
+ * them, which takes four times the memory, is only made for a file whose records differ.
+ */
+function watcherOf(file: FileCoverage, indexes: Map<FileCoverage, Set<number>>): (line: number) => void {
+  if (!file.watched) {
+    const first: number[] = file.watched = [];
+    return (line) => first.push(line);
+  }
+  const { watched } = file;
+  let at = 0;
+  return (line) => {
+    if (watched[at++] === line) return;
+    const known = remember(indexes, file, () => new Set(watched));
+    if (!known.has(line)) watched.push(line);
+    known.add(line);
+  };
+}
+
 /** Whether the entry is well formed. */
-function take({ file, trace, starts, called }: Section, key: string, value: string): boolean {
+function take({ watch, trace, starts, called }: Section, key: string, value: string): boolean {
   if (key === "DA") {
     const comma = value.indexOf(",");
     const line = Number(value.slice(0, Math.max(0, comma)));
     // A checksum may follow the count.
     const count = parseFloat(value.slice(comma + 1));
     if (comma < 1 || !Number.isInteger(line) || Number.isNaN(count)) return false;
-    // Each test's record lists the same lines again, in order. A set of them would take four times the memory.
-    if (line > (file.watched!.at(-1) ?? 0)) file.watched!.push(line);
+    watch(line);
     // gcov's counts can overflow into the negative.
     if (count !== 0) trace.lines.push(line);
   } else if (key === "FN" || key === "FNL") {
