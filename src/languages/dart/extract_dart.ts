@@ -102,7 +102,7 @@ class DartFile {
       code,
       (index, unit, hasher) => {
         walker.visitAll(header);
-        sheet.hashOf(outer.children.filter(({ type }) => !BODY.test(type)), signature);
+        hashHeader(outer.children, signature);
         if (bases.length > 0) unit.bases = bases;
         // Its members apply to values that never name it.
         if (label === "extension") unit.onLoad = true;
@@ -159,8 +159,7 @@ class DartFile {
       if (holder && (isConstructor || isStatic)) sheet.references.uses.add(holder.name);
     });
     if (name === "main" && !holder) sheet.declare("main");
-    const shape = sheet.hashOf(parts.filter(({ type }) => !BODY.test(type)));
-    this.#publish(unit, shape);
+    this.#publish(unit, hashHeader(parts, new Hasher()).digest());
     if (!holder) return;
     if (CALLED_BY_DART.test(name)) unit.implicit = true;
     const isAbstract = code.at(-1)!.type === ";" && !parts.some(({ type }) => type === "external");
@@ -190,7 +189,7 @@ class DartFile {
     if (!modifiers.some(({ type }) => type.includes("type_") || type.endsWith("n_type"))) {
       shape.text(value[0]?.type === "identifier" ? value[0].text : value[0]?.type ?? "");
     }
-    this.#publish(unit, sheet.hashOf(modifiers.filter(({ type }) => !BODY.test(type)), shape));
+    this.#publish(unit, hashHeader(modifiers, shape).digest());
     if (!holder) return;
     // A field is initialised with its object. Other variables wait for their first use.
     if (isField) {
@@ -212,6 +211,11 @@ class DartFile {
     if (unit.name[0] !== "_" || this.#hasParts) unit.signature = signature;
     else if (unit.parent === undefined) unit.private = true;
   }
+}
+
+function hashHeader(parts: readonly SyntaxNode[], hasher: Hasher): Hasher {
+  for (const part of parts) if (!BODY.test(part.type)) part.hashInto(hasher);
+  return hasher;
 }
 
 /** Raised by a class that implements another, and so must have each of its members. */

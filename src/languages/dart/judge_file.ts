@@ -35,7 +35,11 @@ export function judgeFile(
     return isSample ? undefined : manifestRuling(path, changesSettings(edit, load, INERT_KEY), runners, sources);
   }
   if (inner === "dart_test.yaml") return { reason: "configures the tests", affects: testsUnder(folder, runners) };
-  if (/^(?:analysis_options|dartdoc_options|devtools_options|mono_pkg)\.yaml$|^\.(?:metadata|pubignore)$/.test(name)) {
+  if (
+    /^(?:analysis_options|dartdoc_options|devtools_options|mono_pkg|mono_repo)\.yaml$|^\.(?:metadata|pubignore)$/.test(
+      name,
+    )
+  ) {
     return { reason: "configures a tool that is not a test runner", affects: [] };
   }
   if (/^(?:build|l10n)\.yaml$/.test(inner) || name.endsWith(".arb")) {

@@ -6,6 +6,8 @@ export const Signal = {
   findsNames: "php:finds-names",
   /** It includes a file whose path is not known at all. */
   includesAny: "php:computed-include",
+  /** It reads a constant whose name is not known. */
+  computesConstant: "php:computed-constant",
   spawns: "php:spawns",
   /** It spells a command that may start PHP. */
   namesProgram: "php:names-program",

@@ -6,7 +6,7 @@ import { TextLocals } from "../scripting/text_patterns.ts";
 import { CommentQueue } from "../syntax/comment_queue.ts";
 import { loadGrammar, type SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { CALLED_BY_PHP, INJECTED, STANDARD_BASE } from "./conventions.ts";
+import { CALLED_BY_PHP, INJECTED, Signal, STANDARD_BASE } from "./conventions.ts";
 import { activeTags } from "./docblocks.ts";
 import { loadWasm } from "./grammar.js";
 import { type NameKind, NameScope, shortName, usualSpelling } from "./name_scope.ts";
@@ -109,13 +109,14 @@ class PhpFile {
   }
 
   #constants(node: SyntaxNode, parent?: number): void {
+    const listens = [Signal.computesConstant];
     const modifiers = node.children.filter(({ type }) => type !== "const_element" && type !== ",");
     for (const element of node.children.filter(({ type }) => type === "const_element")) {
       const [{ text: name }, , value] = element.children;
       if (parent === undefined) this.#declare("const", name);
       const { constants } = this.#walker;
       constants.set(name, constants.has(name) ? "*" : textOf(value, this.#walker));
-      this.#sheet.add({ name, kind: "variable", label: "constant", parent }, [element], (_, __, hasher) => {
+      this.#sheet.add({ name, kind: "variable", label: "constant", parent, listens }, [element], (_, __, hasher) => {
         this.#walker.visit(value);
         this.#sheet.hashOf(modifiers, this.#hashNames(hasher));
       });

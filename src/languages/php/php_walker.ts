@@ -158,6 +158,7 @@ export class PhpWalker implements Place {
     this.#class(type, true);
     const name = shortName(type.text);
     const [first] = argumentsOf(node);
+    if (name === "ReflectionClassConstant") this.sheet.references.signals.add(Signal.computesConstant);
     if (name === "ReflectionClass" && first && first.type !== "class_constant_access_expression") {
       this.#computedClass(first);
     }
@@ -179,7 +180,7 @@ export class PhpWalker implements Place {
     const name = shortName(callee.text);
     const [first] = argumentsOf(node);
     if (name.startsWith("call_user_func") && first?.type === "array_creation_expression") this.#callablePair(first);
-    if (name === "constant") this.sheet.references.members.add(memberPattern(textOf(first, this).split("::").at(-1)!));
+    if (name === "constant") this.sheet.references.signals.add(Signal.computesConstant);
     if (name === "sprintf") this.text(textOf(node, this), node.line);
     const outer = this.#inAutoloader;
     this.#inAutoloader ||= name === "spl_autoload_register";
@@ -194,6 +195,7 @@ export class PhpWalker implements Place {
     if (position !== undefined && argumentsOf(node)[position]) {
       members.add(memberPattern(textOf(argumentsOf(node)[position], this)));
     } else if (LISTS_METHODS.test(name)) members.add("*");
+    else if (/^get(?:Reflection)?Constants?$/.test(name)) this.sheet.references.signals.add(Signal.computesConstant);
     else if (TAKES_PATH.test(name)) this.sheet.path(textOf(argumentsOf(node)[0], this), true);
     this.visitChildren(node, callee);
   }
@@ -206,11 +208,12 @@ export class PhpWalker implements Place {
     const isClassName = isStatic && NAME.test(receiver.type) && !OWN_CLASS.test(receiver.text);
     if (written === "class" && isStatic) return isClassName ? this.#class(receiver, true) : this.visit(receiver);
     const isMethod = node.type !== "class_constant_access_expression";
-    for (const member of isMethod ? new Set([written, usualSpelling(written)]) : [written]) {
+    if (!isMethod && !isSpelled) references.signals.add(Signal.computesConstant);
+    for (const member of isMethod ? new Set([written, usualSpelling(written)]) : isSpelled ? [written] : []) {
       if (isClassName) references.uses.add(`${this.root("class", receiver.text, node.line)}.${member}`);
       else (this.#isOwn(receiver) ? references.own : references.members).add(member);
     }
-    if (isStatic && !isClassName) this.#class(receiver, true);
+    if (isStatic && !(isClassName && isSpelled)) this.#class(receiver, true);
     else if (!isStatic) this.visit(receiver);
     if (name && !isSpelled) this.visit(name);
     if (isMethod) this.#call(written, node, receiver);

@@ -20,7 +20,7 @@ interface Holder {
 }
 
 const MAGIC_COMMENT = /^#\s*(?:-\*-.*)?(?:frozen[-_]string[-_]literal|(?:en)?coding|shareable_constant_value):/;
-const CONDITIONAL = /^(?:if|unless|elsif|else|then|begin|if_modifier|unless_modifier|ERROR)$/;
+const CONDITIONAL = /^(?:if|unless|elsif|else|then|begin|rescue|ensure|if_modifier|unless_modifier|ERROR)$/;
 const LOADS_FILE = /^(?:require|require_relative|require_dependency|autoload)$/;
 
 /**

@@ -28,8 +28,8 @@ export class RubyWalker implements Place {
 
   /** The root of chains that start at a constant written here. */
   root(written: string, line: number): Chain {
-    // The brackets keep it apart from the file's own units, which the resolver finds as it does any others.
-    return this.sheet.bind(`${written} (${this.nesting[0] ?? ""})`, this.specifierOf(written), line);
+    // Its scope keeps it apart from the file's own units, which the resolver finds as it does any others.
+    return this.sheet.bind(`${written} in ${this.nesting[0] ?? "main"}`, this.specifierOf(written), line);
   }
 
   visitChildren(node: SyntaxNode, except?: SyntaxNode): void {

@@ -23,9 +23,8 @@ export function followSpecialCall(call: SyntaxNode, name: string, walker: RubyWa
   }
   if (name === "require" && receiver?.text === "Bundler") signals.add(Signal.requiresBundle);
   followReflection(call, name, walker);
-  followPaths(call, name, walker);
   followFrameworks(call, name, walker);
-  return false;
+  return followPaths(call, name, walker);
 }
 
 function followRequire(call: SyntaxNode, name: string, walker: RubyWalker): boolean {
@@ -98,16 +97,23 @@ function followCodeInText(call: SyntaxNode, code: SyntaxNode, walker: RubyWalker
   }
 }
 
-function followPaths(call: SyntaxNode, name: string, walker: RubyWalker): void {
+/** Says whether the call builds a path, whose pieces mean nothing alone. */
+function followPaths(call: SyntaxNode, name: string, walker: RubyWalker): boolean {
   const receiver = call.field("receiver")?.text ?? "";
   const first = call.field("arguments")?.namedChildren[0];
-  if (!first) return;
-  if (name === "glob") return walker.glob(first);
-  const builds = /^(?:join|expand_path)$/.test(name) && (receiver === "File" || receiver.endsWith(".root"));
-  if (builds) walker.sheet.path(textOf(call, walker), true);
+  if (!first) return false;
+  if (/^(?:join|expand_path)$/.test(name) && (receiver === "File" || receiver.endsWith(".root"))) {
+    const text = textOf(call, walker);
+    walker.text(text, call.line);
+    walker.sheet.path(text, true);
+    walker.visitComputedParts(call.field("arguments")!);
+    return true;
+  }
+  if (name === "glob") walker.glob(first);
   else if (/^(?:File|Dir|IO|Pathname)$/.test(receiver) || /^(?:load_file|file_fixture)$/.test(name)) {
     walker.sheet.path(textOf(first, walker), true);
   }
+  return false;
 }
 
 function followFrameworks(call: SyntaxNode, name: string, walker: RubyWalker): void {
