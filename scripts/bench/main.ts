@@ -1,16 +1,20 @@
 import { cpus, totalmem } from "node:os";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { besideChisel } from "./beside_chisel.ts";
 import { generateMonorepo } from "./generate_monorepo.ts";
 import { run } from "./measure.ts";
 import { parsing } from "./parsing.ts";
 import { plans } from "./plans.ts";
 import { type Benchmark, toMarkdown } from "./table.ts";
+import { tools } from "./tools.ts";
 
 /** Each gives one table for each repository. */
 const BENCHMARKS: Record<string, Benchmark> = {
   plans,
   parsing,
+  tools,
+  chisel: besideChisel,
 };
 
 const USAGE = `Usage: deno task bench [REPOSITORY...] [--generate FILES]... [--only TABLE]... [--runs 5]

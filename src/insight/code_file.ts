@@ -1,5 +1,6 @@
 import { qualifiedNames } from "../graph/link/file_scope.ts";
-import type { Facts, Unit } from "../model/facts.ts";
+import type { Facts } from "../model/facts.ts";
+import { isTest, type TestUnit, testUnits } from "./test_units.ts";
 
 /** A function, method, class or type, as the tools show it. */
 export interface CodeUnit {
@@ -10,15 +11,6 @@ export interface CodeUnit {
   readonly endLine: number;
   /** What the graph calls a plug-in's unit. */
   readonly definition?: string;
-}
-
-export interface TestUnit {
-  /** The name of its definition in the graph. */
-  readonly name: string;
-  /** As the runner spells it within the file. */
-  readonly id: string;
-  /** The class that holds it. */
-  readonly holder: string | undefined;
 }
 
 /** What the tools keep of one source file's facts. */
@@ -33,7 +25,7 @@ export interface CodeFile {
 const STAND_INS = new Set<string | undefined>(["generated", "mod"]);
 
 /** `extracted` are a plug-in's units, which take the place of those in the facts. */
-export function codeFile(facts: Facts, extracted?: readonly CodeUnit[]): CodeFile {
+export function codeFile(path: string, facts: Facts, extracted?: readonly CodeUnit[]): CodeFile {
   const names = qualifiedNames(facts);
   const [code, variables] = [new Map<string, CodeUnit>(), new Map<string, CodeUnit>()];
   facts.units.forEach((unit, at) => {
@@ -51,21 +43,8 @@ export function codeFile(facts: Facts, extracted?: readonly CodeUnit[]): CodeFil
   return {
     units,
     coverable: units.length > 0 ? units : [...variables.values()],
-    tests: testUnits(facts, names),
+    tests: testUnits(path, facts),
   };
-}
-
-export function testUnits(facts: Facts, names: readonly string[] = qualifiedNames(facts)): TestUnit[] {
-  const tests = new Map<string, TestUnit>();
-  facts.units.forEach((unit, at) => {
-    const holder = unit.parent ? names[unit.parent] : undefined;
-    if (unit.test !== undefined) tests.set(unit.test, { name: names[at], id: unit.test, holder });
-  });
-  return [...tests.values()];
-}
-
-export function isTest(unit: Unit): boolean {
-  return unit.test !== undefined || unit.kind === "test";
 }
 
 export function unitIdOf(path: string, { name, type }: Pick<CodeUnit, "name" | "type">): string {

@@ -5,7 +5,7 @@ import { dialectOf } from "../languages/registry.ts";
 import { compareText, remember } from "../model/collections.ts";
 import type { Reached } from "../model/impact.ts";
 import { testIdOf } from "../model/test_id.ts";
-import type { TestUnit } from "./code_file.ts";
+import type { TestUnit } from "./test_units.ts";
 import { edgeWeight, FILENAME_WEIGHT } from "./file_likeness.ts";
 import { rounded } from "./rounded.ts";
 import { type Trace, traceTests } from "./trace_tests.ts";

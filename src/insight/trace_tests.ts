@@ -1,7 +1,7 @@
-import { Kind, type NodeTable, NONE } from "../graph/node_table.ts";
+import { Kind, type NodeColumns, type NodeTable, NONE } from "../graph/node_table.ts";
 import type { IncomingEdges } from "../graph/reach/incoming_edges.ts";
 import { remember } from "../model/collections.ts";
-import type { TestUnit } from "./code_file.ts";
+import type { TestUnit } from "./test_units.ts";
 
 /** How a test comes to some code. */
 export interface Trace {
@@ -23,7 +23,6 @@ export interface TraceInput {
   readonly onlyDirect?: boolean;
 }
 
-const STEP_KINDS: readonly number[] = [Kind.Unit, Kind.Live, Kind.Eager, Kind.Load];
 const UNSEEN = 0x7fff;
 
 /**
@@ -35,7 +34,7 @@ export function traceTests(input: TraceInput): Map<string, Map<string, Trace>> {
   const testNodes = new Map(
     [...tests].map(([path, units]) => [path, units.map(({ name }) => nodes.findIn(Kind.Unit, path, name))]),
   );
-  const { hops, next } = walkBack(input, [...testNodes.values()].flat());
+  const { hops, next } = new BackwardWalk(input, [...testNodes.values()].flat());
   const { hashes } = nodes.columns;
   const traces = new Map<number, Trace>();
   const traceFrom = (start: number): Trace | undefined => {
@@ -66,54 +65,77 @@ export function traceTests(input: TraceInput): Map<string, Map<string, Trace>> {
 }
 
 /** Breadth first by hops. Ties go to the lower hash, since node ids depend on the history of the cache. */
-function walkBack(input: TraceInput, testNodes: readonly number[]): { hops: Int16Array; next: Int32Array } {
-  const { nodes, incoming: { starts, sources, guards }, onlyDirect } = input;
-  const { kinds, files, hashes } = nodes.columns;
-  const hops = new Int16Array(nodes.size).fill(UNSEEN);
-  const next = new Int32Array(nodes.size);
-  const steps = new Int32Array(nodes.size);
-  const isTest = new Uint8Array(nodes.size);
-  for (const node of testNodes) isTest[node] = 1;
-  const sides = new Map<number, boolean>();
-  const isTestSide = (node: number) => remember(sides, files[node], () => input.isTestSide(nodes.path(node)));
-  const isStep = (node: number, from: number) =>
-    STEP_KINDS.includes(kinds[node]) && !isTest[node] &&
-    // A class and its constructor, or a module and a name in it, are one step.
-    (files[node] !== files[from] || (kinds[node] === Kind.Unit && kinds[from] !== Kind.Load)) && !isTestSide(node);
+class BackwardWalk {
+  readonly hops: Int16Array;
+  /** The node that each leads on to. */
+  readonly next: Int32Array;
+  /** The wave that found each node. */
+  readonly #foundIn: Int32Array;
+  readonly #isTest: Uint8Array;
+  /** By file: 0 until asked, then 1 for the code under test and 2 for the tests' side. */
+  readonly #sides: Uint8Array;
+  readonly #columns: NodeColumns;
+  #waves = 0;
+  #further: number[] = [];
 
-  const targets = [...new Set(input.targets)].filter((node) => node !== NONE);
-  // Loading a module is no reference to what is in it.
-  for (const node of targets) hops[node] = kinds[node] === Kind.Load && !isTestSide(node) ? 1 : 0;
-  let current = targets.filter((node) => hops[node] === 0);
-  for (let level = 0, step = 1; current.length > 0 || level === 0; level = Math.min(level + 1, UNSEEN - 1)) {
-    const further = level === 0 ? targets.filter((node) => hops[node] === 1) : [];
-    for (let wave = current; wave.length > 0; step++) {
-      const nextWave: number[] = [];
-      for (const node of wave) {
-        if (hops[node] < level) continue;
-        for (let edge = starts[node]; edge < starts[node + 1]; edge++) {
-          const from = sources[edge];
-          if (
-            from === NONE || hops[from] < level || (onlyDirect && guards[edge] !== NONE && kinds[from] === Kind.Member)
-          ) {
-            continue;
-          }
-          // A file reaches all its tests and helpers, but that one of them is affected says nothing of the others.
-          if (isTest[node] && kinds[from] !== Kind.Unit && kinds[from] !== Kind.Reference) continue;
-          if (kinds[from] === Kind.Test && files[from] === files[node] && kinds[node] !== Kind.Reference) continue;
-          const reached = isStep(from, node) ? level + 1 : level;
-          if (reached > level && onlyDirect) continue;
-          if (reached < hops[from]) {
-            [hops[from], next[from], steps[from]] = [reached, node, step];
-            (reached > level ? further : nextWave).push(from);
-          } else if (reached === hops[from] && steps[from] === step && hashes[node] < hashes[next[from]]) {
-            next[from] = node;
-          }
+  constructor(readonly input: TraceInput, testNodes: readonly number[]) {
+    const { size, columns } = input.nodes;
+    this.#columns = columns;
+    this.hops = new Int16Array(size).fill(UNSEEN);
+    [this.next, this.#foundIn] = [new Int32Array(size), new Int32Array(size)];
+    [this.#isTest, this.#sides] = [new Uint8Array(size), new Uint8Array(size)];
+    for (const node of testNodes) this.#isTest[node] = 1;
+    this.hops[NONE] = -1;
+
+    let wave: number[] = [];
+    for (const node of new Set(input.targets)) {
+      if (node === NONE) continue;
+      // Loading a module is no reference to what is in it.
+      this.hops[node] = columns.kinds[node] === Kind.Load && this.#isUnderTest(node) ? 1 : 0;
+      (this.hops[node] === 0 ? wave : this.#further).push(node);
+    }
+    for (let level = 0; level < UNSEEN - 1 && wave.length + this.#further.length > 0; level++) {
+      while (wave.length > 0) wave = this.#expand(wave, level);
+      [wave, this.#further] = [input.onlyDirect ? [] : this.#further, []];
+    }
+  }
+
+  /** Gives the nodes that lead to these in no more hops, and keeps those that take one more for the next level. */
+  #expand(wave: readonly number[], level: number): number[] {
+    const { hops, next, input: { onlyDirect, incoming: { starts, sources } } } = this;
+    const { kinds, files, hashes } = this.#columns;
+    const [foundIn, isTest, number] = [this.#foundIn, this.#isTest, ++this.#waves];
+    const found: number[] = [];
+    for (const node of wave) {
+      if (hops[node] < level) continue;
+      for (let edge = starts[node], end = starts[node + 1]; edge < end; edge++) {
+        const from = sources[edge];
+        if (hops[from] <= level && foundIn[from] !== number) continue;
+        const kind = kinds[from];
+        if (onlyDirect && kind === Kind.Member) continue;
+        // A file reaches all its tests and helpers, but that one of them is affected says nothing of the others.
+        if (isTest[node] === 1 && kind !== Kind.Unit && kind !== Kind.Reference) continue;
+        if (kind === Kind.Test && files[from] === files[node] && kinds[node] !== Kind.Reference) continue;
+        // A class and its constructor, or a module and a name in it, are one step.
+        const isStep = (kind === Kind.Unit || kind === Kind.Live || kind === Kind.Eager || kind === Kind.Load) &&
+          (files[from] !== files[node] || (kind === Kind.Unit && kinds[node] !== Kind.Load)) &&
+          isTest[from] === 0 && this.#isUnderTest(from);
+        const distance = isStep ? level + 1 : level;
+        if (distance < hops[from] && !(isStep && onlyDirect)) {
+          hops[from] = distance;
+          next[from] = node;
+          foundIn[from] = number;
+          (isStep ? this.#further : found).push(from);
+        } else if (distance === hops[from] && foundIn[from] === number && hashes[node] < hashes[next[from]]) {
+          next[from] = node;
         }
       }
-      wave = nextWave;
     }
-    current = onlyDirect ? [] : further;
+    return found;
   }
-  return { hops, next };
+
+  #isUnderTest(node: number): boolean {
+    const file = this.#columns.files[node];
+    return (this.#sides[file] ||= this.input.isTestSide(this.input.nodes.path(node)) ? 2 : 1) === 1;
+  }
 }

@@ -10,6 +10,8 @@ import { gitLines } from "./git_output.ts";
 import { readCommits } from "./read_commits.ts";
 
 const CACHE_NAME = "history-1";
+/** The same without the commits' own text, which is nine tenths of it. */
+const OUTLINE_NAME = "history-outline-1";
 /** Older commits weigh next to nothing in any score, and memory has its limits. */
 const MOST_COMMITS = 250_000;
 
@@ -38,7 +40,8 @@ export class HistoryReader {
     this.#workspace = workspace;
   }
 
-  async current(progress: Progress, { force = false } = {}): Promise<KnownHistory> {
+  /** With `outline`, the caller asks only which files changed together, and never for a commit itself. */
+  async current(progress: Progress, { force = false, outline = false } = {}): Promise<KnownHistory> {
     const { git, cache } = this.#workspace;
     const state = ["rev-parse", "--is-shallow-repository", "--quiet", "--verify", "HEAD^{commit}"];
     const [shallow, head] = await gitLines(git, state, { okCodes: [0, 1] });
@@ -47,17 +50,20 @@ export class HistoryReader {
       : "";
     const isCurrent = (known?: KnownHistory) => known && known.head === head && known.edge === edge;
 
+    const light = outline && !this.#last ? this.stored(OUTLINE_NAME) : undefined;
+    if (isCurrent(light)) return light!;
     // Another process may have read the new commits already.
     const earlier = force ? undefined : isCurrent(this.#last) ? this.#last : this.stored() ?? this.#last;
     if (isCurrent(earlier)) return this.#last = earlier!;
     const stored = await this.#read(head, edge, earlier?.edge === edge ? earlier.history : undefined, progress);
     cache.put(CACHE_NAME, serialize(stored));
+    cache.put(OUTLINE_NAME, serialize({ ...stored, data: { ...stored.data, text: new Uint8Array() } }));
     return this.#last = { ...stored, history: new History(stored.data) };
   }
 
   /** The history as it was last read, by any process. */
-  stored(): KnownHistory | undefined {
-    const bytes = this.#workspace.cache.get(CACHE_NAME);
+  stored(name = CACHE_NAME): KnownHistory | undefined {
+    const bytes = this.#workspace.cache.get(name);
     try {
       const stored: Stored | undefined = bytes && deserialize(bytes);
       return stored && { ...stored, history: new History(stored.data) };

@@ -32,7 +32,7 @@ export class CodeFiles {
       const [path, { blob }] = unknown[at];
       if (!facts) return;
       const [extractor, content] = [extractorFor(path), contents?.get(blob)];
-      const file = codeFile(facts, extractor && content && extract(extractor, path, content));
+      const file = codeFile(path, facts, extractor && content && extract(extractor, path, content));
       files.set(path, file);
       if (remembers) this.#known.set(path, { blob, extractor, file });
     });

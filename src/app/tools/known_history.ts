@@ -6,10 +6,10 @@ import type { ToolContext } from "./tool.ts";
 /** The history of HEAD, or with `auto_update` off, whatever history was read last. */
 export async function knownHistory(
   { checkout, progress, warn }: ToolContext,
-  { auto_update = true, force = false }: { auto_update?: boolean; force?: boolean },
+  { auto_update = true, force, outline }: { auto_update?: boolean; force?: boolean; outline?: boolean },
 ): Promise<KnownHistory> {
   const reader = checkout.warm(HistoryReader);
-  const known = auto_update ? await reader.current(progress, { force }) : reader.stored();
+  const known = auto_update ? await reader.current(progress, { force, outline }) : reader.stored();
   if (!known) throw ToolFailure.noData();
   if (known.cutShort) warn(`History is cut short: ${known.cutShort}`);
   return known;

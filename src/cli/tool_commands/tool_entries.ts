@@ -11,6 +11,9 @@ export function toolEntries(tools: readonly Tool[]): CommandEntry[] {
     name: dashed(tool.name),
     aliases: tool.aliases,
     summary: tool.summary,
-    load: async () => (await import("./tool_command.ts")).toolCommand(tool),
+    load: async () =>
+      tool.name === "risk_map"
+        ? (await import("./risk_map_command.ts")).riskMapCommand(tool)
+        : (await import("./tool_command.ts")).toolCommand(tool),
   }));
 }

@@ -4,7 +4,7 @@ import { Question } from "../../graph/link/outline.ts";
 import { dialectOf } from "../../languages/registry.ts";
 import { remember } from "../../model/collections.ts";
 import { folderOf, isUnder } from "../../model/paths.ts";
-import { isTest, testUnits } from "../code_file.ts";
+import { isTest, testUnits } from "../test_units.ts";
 import { DirectReferences, lineageOf } from "./direct_references.ts";
 import { type EdgeType, type FileEdges, type LooseEnd, noEdges, type Reference, type Survey } from "./survey.ts";
 
@@ -37,11 +37,10 @@ class Surveyor {
 
   survey(): Survey {
     const { scope } = this;
-    const tests = testUnits(scope.facts);
-    tests.forEach(({ name }, at) => {
-      const test = scope.definitions.get(name)!;
+    const tests = testUnits(scope.path, scope.facts);
+    tests.forEach(({ name, holder }, at) => {
       // A class's set-up and fields belong to each of its tests.
-      this.#addTest(at, [test, ...test.holder ? [test.holder] : []].map((each) => this.#referencesOf(each)));
+      this.#addTest(at, [name, holder ?? name].map((each) => this.#referencesOf(scope.definitions.get(each)!)));
     });
     if (this.surroundings.isTestSide(scope.path)) this.#addRestOfFile(tests.length === 0);
 

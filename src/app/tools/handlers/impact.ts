@@ -31,7 +31,7 @@ export const diffImpact: Handler<{ ref?: string; auto_update: boolean }> = async
     asking,
     (async () => nameChange(workspace, args.ref ?? (await asking).base))(),
     loadManifest(workspace),
-    knownHistory(context, args),
+    knownHistory(context, { ...args, outline: context.caller === "cli" }),
   ]);
   if (named.kind === "known" && named.change.files.length === 0) {
     const ref = args.ref ?? branch.base ?? "HEAD";
@@ -69,7 +69,7 @@ export interface Subject {
 export async function openSubject(context: ToolContext, args: { auto_update: boolean }): Promise<Subject> {
   const [snapshot, { history }, manifest] = await Promise.all([
     snapshotToQuery(context, args),
-    knownHistory(context, args),
+    knownHistory(context, { ...args, outline: context.caller === "cli" }),
     loadManifest(context.checkout.workspace),
   ]);
   const graph = await warmIndex(context).graphAt(snapshot);
