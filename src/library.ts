@@ -13,5 +13,7 @@ export { why } from "./app/why.ts";
 export { ManifestError } from "./manifest/faults.ts";
 export { parseManifest } from "./manifest/parse_manifest.ts";
 export { planTests } from "./plan/plan_tests.ts";
+export { nexusHtml } from "./reports/html/nexus_html.ts";
+export { planHtml } from "./reports/html/plan_html.ts";
 export { renderNexus } from "./reports/nexus/render_nexus.ts";
 export { renderPlan } from "./reports/render_plan.ts";

@@ -26,8 +26,8 @@ export function formatOptions(formats: readonly string[]): Readonly<Record<strin
 }
 
 /** The format that was asked for, if any. */
-export function formatOf(args: Arguments): PlanFormat | undefined {
-  const format = args.text<PlanFormat>("format");
+export function formatOf<Format extends string = PlanFormat>(args: Arguments): Format | "json" | undefined {
+  const format = args.text<Format>("format");
   if (!args.flag("json")) return format;
   if (format === undefined || format === "json") return "json";
   throw new UserError(`Cannot print both --json and --format ${format}`, { hint: "Keep one of them" });

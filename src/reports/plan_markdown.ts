@@ -9,6 +9,7 @@ import {
   savings,
   selectedDecisions,
   SETTLE_TITLE,
+  settlementLines,
   suiteStatus,
   VERDICT_TITLES,
   warnings,
@@ -48,10 +49,7 @@ export function planMarkdown(plan: Plan, { explain = false }: { explain?: boolea
       : "",
     parts(plan),
     commands(plan, budget),
-    ...plan.settlements.map(({ choices }) => {
-      const lines = choices.flatMap(({ when, yaml }) => [`# If ${when}`, ...yaml.split("\n")]);
-      return `${SETTLE_TITLE}:\n\n${markdownBlock(lines, "yaml")}`;
-    }),
+    ...plan.settlements.map((each) => `${SETTLE_TITLE}:\n\n${markdownBlock(settlementLines(each), "yaml")}`),
     `<sub>Digest \`${plan.artifact_digest}\`${plan.snapshot ? `, snapshot \`${plan.snapshot}\`` : ""}</sub>`,
   ];
   return `${blocks.filter((block) => block !== "").join("\n\n")}\n`;

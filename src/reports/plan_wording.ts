@@ -1,8 +1,8 @@
-// What the text and Markdown reports both say. Nothing here is escaped yet.
+// What the reports for people all say. Nothing here is escaped yet.
 
 import { append } from "../model/collections.ts";
 import type { Step } from "../model/impact.ts";
-import type { Decision, Plan, SuitePlan, Verdict } from "../model/plan.ts";
+import type { Decision, Plan, Settlement, SuitePlan, Verdict } from "../model/plan.ts";
 import type { Command } from "../model/runner.ts";
 import { countOf, duration, groupDigits, someOf } from "../model/wording.ts";
 import { shellWord } from "./escape.ts";
@@ -34,15 +34,26 @@ export function headline(plan: Plan): string {
 }
 
 /** What the plan saves, as a sentence, if anything. */
-export function savings({ summary, verdict, part }: Plan): string | undefined {
+export function savings(plan: Plan): string | undefined {
+  const { summary, verdict } = plan;
   const { total_tests, skipped_tests, estimated_seconds_saved: saved, estimated_seconds_selected: spent } = summary;
   const about = summary.tests_without_estimate > 0 ? "at least" : "about";
   const takes = spent > 0 && verdict !== "review" ? `Takes ${about} ${duration(spent)}.` : undefined;
-  if (skipped_tests === 0 || part !== undefined || verdict !== "safe_subset") return takes;
-  // Rounding down keeps 100% for a plan that runs nothing.
-  const share = Math.floor(100 * skipped_tests / total_tests);
+  const share = skippedShare(plan);
+  if (share === undefined) return takes;
   const skips = `Skips ${groupDigits(skipped_tests)} of ${groupDigits(total_tests)} (${share}%)`;
   return [saved > 0 ? `${skips}, which saves ${about} ${duration(saved)}.` : `${skips}.`, takes].join(" ").trim();
+}
+
+/** The percentage of tests that need not run, if that is what the plan says of those that it leaves out. */
+export function skippedShare({ summary, verdict, part }: Plan): number | undefined {
+  if (summary.skipped_tests === 0 || part !== undefined || verdict !== "safe_subset") return undefined;
+  // Rounding down keeps 100% for a plan that runs nothing.
+  return Math.floor(100 * summary.skipped_tests / summary.total_tests);
+}
+
+export function settlementLines({ choices }: Settlement): string[] {
+  return choices.flatMap(({ when, yaml }) => [`# If ${when}`, ...yaml.split("\n")]);
 }
 
 /** Each changed path with what it was taken for, those that decide the verdict first. */

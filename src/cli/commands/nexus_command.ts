@@ -23,7 +23,13 @@ export const nexusCommand: CliCommand = {
     "Exit code: 0 for pass or warn, 1 for fail or review, 2 for an error.",
   ].join("\n"),
   positionals: [MANIFEST_ARGUMENT],
-  options: { ...CHANGE_OPTIONS, ...REPO_OPTION, ...NOW_OPTION, ...formatOptions(NEXUS_FORMATS), ...OUTPUT_OPTION },
+  options: {
+    ...CHANGE_OPTIONS,
+    ...REPO_OPTION,
+    ...NOW_OPTION,
+    ...formatOptions([...NEXUS_FORMATS, "html"]),
+    ...OUTPUT_OPTION,
+  },
   examples: [
     ["Does this branch break an API or an event?", "nexus --base main"],
     ["Whom do a manifest's proposed contracts break?", "nexus fixtures/nexus.yaml"],
@@ -33,7 +39,7 @@ export const nexusCommand: CliCommand = {
   async run(args, terminal) {
     const file = args.text("output") === "-" ? undefined : args.text("output");
     const onScreen = file === undefined && terminal.stdout.isTerminal;
-    const format = formatOf(args) as NexusFormat | undefined ?? (onScreen ? "text" : "markdown");
+    const format = formatOf<NexusFormat | "html">(args) ?? (onScreen ? "text" : "markdown");
     const now = args.text("now");
     const options = {
       ...await changeOptionsOf(args, terminal),
@@ -43,7 +49,8 @@ export const nexusCommand: CliCommand = {
     return await withWorkspace(args, async (workspace) => {
       const write = file === undefined ? terminal.stdout.write : await workspace.prepareOutput(file);
       const report = await nexus(workspace, options);
-      await write(renderNexus(report, format, onScreen ? terminal.stdout.paint : PLAIN));
+      if (format === "html") await write((await import("../../reports/html/nexus_html.ts")).nexusHtml(report));
+      else await write(renderNexus(report, format, onScreen ? terminal.stdout.paint : PLAIN));
       return isRefusal(report.verdict) ? 1 : 0;
     });
   },

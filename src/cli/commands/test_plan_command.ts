@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { testPlan } from "../../app/test_plan.ts";
 import { UserError } from "../../model/user_error.ts";
 import { PLAIN } from "../../reports/paint.ts";
-import { PLAN_FORMATS, renderPlan, untold } from "../../reports/render_plan.ts";
+import { PLAN_FORMATS, type PlanFormat, renderPlan, untold } from "../../reports/render_plan.ts";
 import type { CliCommand } from "../command.ts";
 import { warn } from "../messages.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
@@ -30,7 +30,7 @@ export const testPlanCommand: CliCommand = {
     part: { type: "integer", minimum: 1, value: "K", description: "Keep one part, from 1" },
     "part-seconds": { type: "number", value: "S", description: "Make no more parts than S seconds each need" },
     timings: { type: "list", value: "FILE", description: "Durations to balance by: JUnit, or JSON of id to seconds" },
-    ...formatOptions(PLAN_FORMATS),
+    ...formatOptions([...PLAN_FORMATS, "html"]),
     explain: { type: "boolean", description: "List everything, with the chain from each test to the change" },
     ...OUTPUT_OPTION,
   },
@@ -38,6 +38,7 @@ export const testPlanCommand: CliCommand = {
     ["What do my uncommitted edits need, and why?", "test-plan --working-tree --explain"],
     ["Run what a pull request needs", "test-plan --base origin/main --head HEAD --format shell | sh"],
     ["What would a change to these files need?", "test-plan --changed src/price.py src/tax.py"],
+    ["A page to read or share", "test-plan --format html > plan.html"],
     ["One CI job's share, or all of it if planning fails", "test-plan --suite backend --on-error full --format json"],
   ],
   failureOutput: jsonFailure,
@@ -45,7 +46,7 @@ export const testPlanCommand: CliCommand = {
   async run(args, terminal) {
     const output = args.text("output");
     const onScreen = output === undefined && terminal.stdout.isTerminal;
-    const format = formatOf(args) ?? (onScreen ? "text" : "markdown");
+    const format = formatOf<PlanFormat | "html">(args) ?? (onScreen ? "text" : "markdown");
     const options = await planOptionsOf(args, terminal);
     if (format === "matrix" && (options.split ?? 0) > MAX_MATRIX_JOBS) {
       throw new UserError(`Cannot make a matrix of ${options.split} parts: GitHub Actions takes ${MAX_MATRIX_JOBS}`, {
@@ -61,14 +62,16 @@ export const testPlanCommand: CliCommand = {
         terminal,
         (progress) => testPlan({ workspace, progress, warn: (message) => warnings.push(message) }, options),
       );
-      await write(renderPlan(plan, format, {
-        explain: args.flag("explain"),
-        paint: onScreen ? terminal.stdout.paint : PLAIN,
-      }));
+      if (format === "html") await write((await import("../../reports/html/plan_html.ts")).planHtml(plan));
+      else {
+        const paint = onScreen ? terminal.stdout.paint : PLAIN;
+        await write(renderPlan(plan, format, { explain: args.flag("explain"), paint }));
+        warnings.push(...untold(plan, format));
+      }
       if (format === "shell" && relative(workspace.root, Deno.cwd()).startsWith("..")) {
         warnings.push("The script must be run inside the repository that --repo names.");
       }
-      for (const message of [...warnings, ...untold(plan, format)]) await warn(terminal, message);
+      for (const message of warnings) await warn(terminal, message);
       return plan.verdict === "review" ? 1 : 0;
     });
   },

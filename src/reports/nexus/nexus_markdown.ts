@@ -3,7 +3,7 @@ import { remember } from "../../model/collections.ts";
 import { countOf, groupDigits } from "../../model/wording.ts";
 import { markdownBlock, markdownCode, markdownText, terminalText } from "../escape.ts";
 import { markdownFold, markdownTable } from "../tables.ts";
-import { coverageOf, headline, reasonOf, sectionsOf, usesOf } from "./wording.ts";
+import { coverageOf, headline, isUncertain, labelOf, reasonOf, sectionsOf, usesOf } from "./wording.ts";
 
 /** These keep a report well inside a job summary's 1 MiB, and a graph inside what Mermaid draws. */
 const MAX_ROWS = 100;
@@ -37,7 +37,7 @@ export function nexusMarkdown(report: NexusReport): string {
       prose(coverageOf(use)),
       `${use.impact_score}`,
     ]);
-    blocks.push("### Consumers", table, markdownBlock(graphOf(uses, report.labels), "mermaid"));
+    blocks.push("### Consumers", table, markdownBlock(graphOf(uses, report), "mermaid"));
   }
   return `${[...blocks, ...report.notes.map(markdownText)].join("\n\n")}\n`;
 }
@@ -62,19 +62,17 @@ function tableOf<T>(header: string[], items: readonly T[], cells: (item: T) => s
 }
 
 /** A dotted arrow leads to a consumer whose coverage is stale or unknown. */
-function graphOf(uses: readonly Finding[], labels: NexusReport["labels"]): string[] {
+function graphOf(uses: readonly Finding[], report: NexusReport): string[] {
   const ids = new Map<string, string>();
   const idOf = (node: string) => remember(ids, node, () => `n${ids.size}`);
   const edges = new Set<string>();
   // Every node on a path is a consumer too, so last steps make the whole graph. Near ones go first, in case it is cut.
-  for (const { graph_path, coverage } of uses.toSorted((a, b) => a.graph_path.length - b.graph_path.length)) {
+  for (const use of uses.toSorted((a, b) => a.graph_path.length - b.graph_path.length)) {
     if (edges.size === MAX_EDGES) break;
-    const [from, to] = graph_path.slice(-2).map(idOf);
-    edges.add(`  ${from} ${coverage === "stale" || coverage === "unknown" ? "-.->" : "-->"}|${coverage}| ${to}`);
+    const [from, to] = use.graph_path.slice(-2).map(idOf);
+    edges.add(`  ${from} ${isUncertain(use) ? "-.->" : "-->"}|${use.coverage}| ${to}`);
   }
-  const nodes = [...ids].map(([node, id]) =>
-    `  ${id}["${mermaidText(Object.hasOwn(labels, node) ? labels[node] : node)}"]`
-  );
+  const nodes = [...ids].map(([node, id]) => `  ${id}["${mermaidText(labelOf(node, report))}"]`);
   return ["flowchart LR", ...nodes, ...edges];
 }
 

@@ -50,6 +50,14 @@ export function usesOf({ findings }: NexusReport): Finding[] {
   return [...uses.values()].map(([highest]) => highest);
 }
 
+export function isUncertain({ coverage }: Finding): boolean {
+  return coverage === "stale" || coverage === "unknown";
+}
+
+export function labelOf(node: string, { labels }: NexusReport): string {
+  return Object.hasOwn(labels, node) ? labels[node] : node;
+}
+
 export function coverageOf({ coverage, evidence_source, confidence }: Finding): string {
   return evidence_source === null ? coverage : `${coverage} (${evidence_source}, ${confidence})`;
 }
