@@ -29,6 +29,26 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
     ],
   },
   {
+    title: "Setting up",
+    entries: () => [
+      {
+        name: "init",
+        summary: "Print a manifest or a CI workflow that fits this repository",
+        load: async () => (await import("./commands/init_command.ts")).initCommand,
+      },
+      {
+        name: "schema",
+        summary: "Print the manifest's JSON Schema",
+        load: async () => (await import("./commands/schema_command.ts")).schemaCommand,
+      },
+      {
+        name: "completions",
+        summary: "Print a completion script for a shell",
+        load: async () => (await import("./commands/completions_command.ts")).completionsCommand,
+      },
+    ],
+  },
+  {
     title: "Contracts",
     entries: () => [
       {

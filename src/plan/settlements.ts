@@ -47,11 +47,11 @@ function globList(paths: readonly string[]): string {
   return globs.length > MAX_GLOBS ? `${list} # and ${globs.length - MAX_GLOBS} more` : list;
 }
 
-function escapeGlob(path: string): string {
+export function escapeGlob(path: string): string {
   return path.replace(/[[\]{}()?]|^!/g, "\\$&").replace(/[*]/g, "[*]");
 }
 
-function yamlText(text: string): string {
+export function yamlText(text: string): string {
   const isPlain = /^\.?[A-Za-z_][\w./*-]*$/.test(text) && !/^\.?(true|false|null|inf|nan)$/i.test(text);
   return isPlain ? text : JSON.stringify(text);
 }

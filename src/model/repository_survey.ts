@@ -1,0 +1,12 @@
+import type { Runner } from "./runner.ts";
+
+/** What a first manifest and a first workflow are written from. Lists are sorted. */
+export interface RepositorySurvey {
+  readonly files: readonly string[];
+  /** Those that have tests. */
+  readonly runners: readonly Runner[];
+  readonly unplannedRunners: readonly string[];
+  /** Files whose change would run everything, one of each kind. */
+  readonly unknownPaths: readonly string[];
+  readonly defaultBranch: string;
+}
