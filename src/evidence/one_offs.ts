@@ -1,5 +1,4 @@
 import type { CodeUsers, Place } from "./code_users.ts";
-import { runsWhenCalled } from "./function_map.ts";
 import { type Callee, isCached, TracedCalls, type TracedFile } from "./traced_calls.ts";
 
 /** Work that one test may do on behalf of all in its process. Later tests depend on it, and leave no trace in it. */
@@ -51,11 +50,11 @@ export function findOneOffs(files: readonly TracedFile[], users: CodeUsers): One
             .filter(({ traces }) => traces !== undefined)
         ),
       ];
-      return entries.length === 0 ? [] : [{ entries, functions: [keeper, ...calls.from([unit], file, traces)] }];
+      return entries.length === 0 ? [] : [{ entries, functions: [keeper, ...calls.from(unit, file, traces)] }];
     });
     // A file that was loaded before any test ran is no test's work.
     if (loadedIn.size === 0 || loadedIn.has("")) return kept;
-    const functions = calls.from(source.facts?.units.filter((unit) => !runsWhenCalled(unit)) ?? [], file, loadedIn);
+    const functions = source.facts ? calls.from(source.facts.units[0], file, loadedIn) : [];
     return functions.length === 0 ? kept : [...kept, { entries: users.importing(path), functions }];
   });
 }

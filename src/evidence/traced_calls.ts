@@ -46,6 +46,7 @@ export class TracedCalls {
   readonly #bases = new Map<string, string[]>();
   readonly #users: CodeUsers;
   readonly #calls = new Map<Unit, Call[]>();
+  readonly #eagerParts = new Map<Unit, Unit>();
   readonly #tracesByLine = new Map<TracedFile, Map<number, string[]>>();
 
   constructor(files: readonly TracedFile[], users: CodeUsers) {
@@ -67,18 +68,27 @@ export class TracedCalls {
     }
   }
 
-  /** All that these units of one file called in these traces, however deep. */
-  from(start: readonly Unit[], file: TracedFile, traces: ReadonlySet<string>): Callee[] {
+  /** All that a unit of this file called in these traces, however deep. */
+  from(start: Unit, file: TracedFile, traces: ReadonlySet<string>): Callee[] {
     const found = new Map<Unit, Callee>();
-    const visit = (unit: Unit, file: TracedFile) => {
-      for (const call of remember(this.#calls, unit, () => this.#callsOf(unit, file))) {
-        if (!call.traces.isDisjointFrom(traces)) found.set(call.callee.unit, call.callee);
-      }
-    };
-    for (const unit of start) visit(unit, file);
+    const parts = new Map([[start, file]]);
     // A map's iterator also visits what is added on the way.
-    for (const { unit, file } of found.values()) visit(unit, file);
+    for (const [part, file] of parts) {
+      for (const { callee, traces: seen } of remember(this.#calls, part, () => this.#callsOf(part, file))) {
+        if (seen.isDisjointFrom(traces)) continue;
+        found.set(callee.unit, callee);
+        parts.set(onlyBuilds(part, callee.unit) ? this.#eagerPartOf(callee.unit) : callee.unit, callee.file);
+      }
+    }
     return [...found.values()];
+  }
+
+  /** A factory without the closures that it returns. */
+  #eagerPartOf(unit: Unit): Unit {
+    const { name, kind, line, bodyLine, endLine, parent, eager } = unit;
+    return eager
+      ? remember(this.#eagerParts, unit, () => ({ name, kind, line, bodyLine, endLine, parent, ...eager }))
+      : unit;
   }
 
   /** The traces that ran a line of this function with the word on it; `undefined` if the word is on none. */
@@ -157,6 +167,12 @@ function linesNaming(word: string, { line, bodyLine = line, endLine }: Unit, { s
     depth += text.split(/[([{]/).length - text.split(/[)\]}]/).length;
   }
   return lines;
+}
+
+/** Whether the caller calls it without using the result. */
+function onlyBuilds({ calls = [], uses = [] }: Unit, { name }: Unit): boolean {
+  const names = (chain: string) => chain.split(/[.()]+/).includes(name);
+  return calls.some(names) && !uses.some(names);
 }
 
 function holderOf({ parent }: Unit, { source }: TracedFile): string {
