@@ -1,2 +1,2 @@
-/** Names the code that made what is cached. `deno task stamp` writes it, and a test fails while it is out of date. */
-export const INDEX_VERSION = "0";
+/** Names the code that made what is cached. `deno task stamp` writes it, and CI fails while it is out of date. */
+export const INDEX_VERSION = "d33b23f1c6";

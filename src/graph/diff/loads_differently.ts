@@ -1,4 +1,5 @@
 import type { Target } from "../../languages/language.ts";
+import { GUESS } from "../../languages/opaque_facts.ts";
 import { moduleOf, type Scopes } from "../link/scopes.ts";
 import { noticeableSteps } from "./load_steps.ts";
 
@@ -47,7 +48,8 @@ function eagerImports(path: string, scopes: Scopes): Map<string, number> {
   const { eager, targets, specifiers } = scopes.ledger.files.get(path)!.source!;
   const imports = new Map<string, number>();
   for (const index of eager) {
-    if (targets[index].length === 0) continue;
+    // A guess comes from a string in load-time code, and changes when that code does.
+    if (targets[index].length === 0 || specifiers[index].startsWith(GUESS)) continue;
     const isOutside = targets[index].some((target) => target.kind === "outside" && target.module === undefined);
     const key = JSON.stringify(targets[index]) + (isOutside ? specifiers[index] : "");
     if (!imports.has(key)) imports.set(key, index);

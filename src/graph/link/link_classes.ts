@@ -88,7 +88,9 @@ export function linkMember(member: Definition, holders: readonly Definition[], f
     // An outside base that reads a nested class, as Django does `Meta`, reads its members too.
     if (isClass(member)) fragment.edge(open, resolver.nodeOf(Kind.OpenMembers, member));
     // A member that nothing here names exists for outside code, which may call it on any instance that it is handed.
-    fragment.edge(live, used, isImplicit ? NONE : -fragment.inLanguage(Kind.Touched, name));
+    if (!member.units[0].whenExtended) {
+      fragment.edge(live, used, isImplicit ? NONE : -fragment.inLanguage(Kind.Touched, name));
+    }
     fragment.edge(resolver.nodeOf(Kind.Exact, holder, name), used);
     if (isImplicit) continue;
     fragment.edge(fragment.memberName(name), used, live);

@@ -109,6 +109,9 @@ export class CodeReader implements PathContext {
       case "assignment":
         return this.#readAssignment(node.field("left")!, node.field("right"));
       case "comparison_operator":
+        if (node.children.length === 3 && /^[=!]=$/.test(node.children[1].type)) {
+          return node.children.forEach((child) => this.#readCompared(child));
+        }
         if (!/^(not )?in$/.test(node.children[1].type) || dottedName(node.children[2]) === undefined) break;
         if (this.isContainer(node.children[2])) this.mention(node.children[2]);
         else this.readChain(node.children[2], this.isUnknownObject(node.children[2]) ? [] : ["__getitem__"]);
@@ -172,15 +175,15 @@ export class CodeReader implements PathContext {
     return this.scope?.has(rootOf(name)) === true && !(node.type === "identifier" && this.#isSelf(node));
   }
 
-  /** What the current function's only loop over this name goes through. */
-  iterableOf(name: string): SyntaxNode | undefined {
-    const loops: SyntaxNode[] = [];
+  /** What the innermost loop around a use of its variable goes through. */
+  iterableOf(variable: SyntaxNode): SyntaxNode | undefined {
+    let iterable: SyntaxNode | undefined;
     this.#function?.walk((node) => {
-      if (/^(for_statement|for_in_clause|assignment)$/.test(node.type) && node.field("left")!.text === name) {
-        loops.push(node);
-      }
+      if (node.start > variable.start || node.end < variable.end) return false;
+      const loop = node.type === "for_statement" ? node : node.child("for_in_clause");
+      if (loop?.field("left")!.text !== variable.text) return;
+      iterable = new RegExp(`\\b${variable.text} = `).test(node.text) ? undefined : loop.field("right");
     });
-    const iterable = loops.length === 1 && loops[0].type !== "assignment" ? loops[0].field("right") : undefined;
     return (iterable?.type === "identifier" && this.valueOf(iterable.text)) || iterable;
   }
 
@@ -273,9 +276,19 @@ export class CodeReader implements PathContext {
         ? stringPattern(node, () => undefined)
         : "*";
       if (pattern !== "*" && pattern.length < 200) readText(pattern, node.line, this.references, this.file.imports);
-      for (const child of node.children) this.read(child);
+      for (const child of node.children) {
+        child.role === "subscript" && !node.text.startsWith("sys.modules")
+          ? this.#readCompared(child)
+          : this.read(child);
+      }
     }
     this.#inPath = wasInPath;
+  }
+
+  /** A string that is only compared, or is a key, names no code. */
+  #readCompared(node: SyntaxNode): void {
+    if (node.type === "string" && !node.text.includes("/")) this.#readInterpolations(node);
+    else this.read(node);
   }
 
   #readInterpolations(node: SyntaxNode): void {
@@ -341,6 +354,7 @@ export class CodeReader implements PathContext {
     this.read(node.field("superclasses"));
     // With several bases it joins classes that know nothing of each other, or one of ours to an outside one.
     if (bases.length > 1) { for (const base of bases) this.readChain(base.field("value") ?? base, ["*"]); }
+    for (const base of bases) if (dottedName(base) !== undefined) this.readChain(base, ["__init_subclass__"]);
     const self = this.#self;
     this.#self = undefined;
     for (const statement of node.field("body")!.children) {

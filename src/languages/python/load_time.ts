@@ -118,7 +118,17 @@ export class LoadTime {
   }
 
   #call(call: SyntaxNode, keeper: Chain, holder: ClassBody | undefined): void {
-    const name = dottedName(call.children[0]);
+    const [callee] = call.children;
+    const factory = callee.type === "call" && argumentsOf(call).length === 1
+      ? dottedName(callee.children[0])
+      : undefined;
+    if (factory !== undefined && !holder && !REFLECTIVE.test(this.file.canonical(factory)) && !this.#isInert(callee)) {
+      // `deprecated(since="2")(total)` applies a decorator by hand.
+      this.#call(callee, keeper, holder);
+      this.references.members.add("__call__");
+      return this.#handOver(argumentsOf(call)[0], { resultOf: factory }, keeper);
+    }
+    const name = dottedName(callee);
     if (name === undefined || holder?.names.has(rootOf(name)) || REFLECTIVE.test(this.file.canonical(name))) {
       return this.run(call, holder);
     }

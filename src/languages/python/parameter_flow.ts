@@ -1,3 +1,4 @@
+import { append } from "../../model/collections.ts";
 import type { Destination } from "../../model/facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { argumentsOf, calleeOf, dottedName, parameterNames, positionalCount, undecorated } from "./call_syntax.ts";
@@ -23,6 +24,8 @@ export function parameterFlow(
   options: {
     isMethod?: boolean;
     isConstructor?: boolean;
+    /** Only the class itself is followed, and not what is read from it. */
+    isHook?: boolean;
     outer?: LocalScope;
     methods?: ReadonlyMap<string, SyntaxNode>;
   } = {},
@@ -32,7 +35,8 @@ export function parameterFlow(
   const places: (Map<string, Destination> | null)[] = names.map(() => new Map());
   const taints = new Map<string, Taint>(names.map((name, index) => [name, 1 << index]));
   const parameters = new Set(parameterNames(definition));
-  const deferred = wrappersOf(definition, file);
+  const wrappers = wrappersOf(definition, file);
+  const inners = new Map<string, SyntaxNode[]>();
   /** The attributes in which a constructor has put a parameter. */
   const holders = new Set<string>();
   let scope = new LocalScope(definition, options.outer);
@@ -109,6 +113,12 @@ export function parameterFlow(
     if (READING_METHODS.test(method) && all === 0 && callee.children[0].type !== "identifier") {
       return visit(callee.children[0]);
     }
+    if (inners.has(callee.text)) {
+      // Its body is followed as part of this one.
+      for (const parameter of inners.get(callee.text)!.flatMap(parameterNames)) taintName(parameter, all);
+      return all | visit(callee);
+    }
+    if (options.isHook && callee.type === "attribute") send(visit(callee.children[0]), null);
     if (STORING_METHODS.test(method)) {
       if (all !== 0) storeIn(callee.children[0], all);
       return all;
@@ -142,7 +152,9 @@ export function parameterFlow(
       case "attribute": {
         const [taint, member] = [visit(node.children[0]), node.children.at(-1)!.text];
         const isOwn = node.children[0].type === "identifier" && isFresh(node.children[0].text) && holders.size > 0;
-        return DESCRIPTIVE.test(member) || (isOwn && !holders.has(member) && member !== "__dict__") ? 0 : taint;
+        return options.isHook || DESCRIPTIVE.test(member) || (isOwn && !holders.has(member) && member !== "__dict__")
+          ? 0
+          : taint;
       }
       case "keyword_argument":
         return visit(node.field("value"));
@@ -182,7 +194,11 @@ export function parameterFlow(
     const [inner, decorators] = undecorated(node);
     let taint = 0;
     inner.walk(({ type, text }) => void (type === "identifier" && (taint |= taints.get(text) ?? 0)));
-    if (!deferred.has(inner)) {
+    // A stand-in takes any arguments. If it is called here after all, that shows as a call of its name.
+    const isStandIn = wrappers.has(inner) ||
+      (inner.type === "function_definition" && inner.field("parameters")!.text.includes("*"));
+    if (!isStandIn) {
+      if (inner.type === "function_definition") append(inners, inner.field("name")!.text, inner);
       const outer = scope;
       if (inner.type !== "class_definition") scope = new LocalScope(inner, outer);
       visit(inner.field("body"));
@@ -269,6 +285,10 @@ export function wrappersOf(definition: SyntaxNode, file: FileContext): Set<Synta
       const isStore = node.type === "assignment" && node.field("left")!.field("object")?.text === subject;
       const isWrapping = node.type === "call" &&
         /^(functools\.(update_wrapper|wraps)|typing\.cast)$/.test(nameOf(node.children[0]));
+      if (
+        isWide && node.type === "assignment" && node.field("left")!.text === name &&
+        /wraps\(|update_wrapper\(/.test(node.text)
+      ) return false;
       const isHarmless = node.type === "attribute" || isStore ||
         (isWide && (isWrapping || node.type === "return_statement"));
       return !isHarmless || !(isWrapping ? argumentsOf(node) : node.children).some(({ text }) => text === name);

@@ -51,7 +51,7 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
       if (inner.type === "function_definition") {
         const method = readFunction(member, context, list, holder).unit;
         methods.set(method.name, inner);
-        if (method.name === "__init_subclass__") method.whenExtended = true;
+        if (method.name === "__init_subclass__") [method.whenExtended, method.implicit] = [true, undefined];
         // A decorator may give the class methods that read any of its attributes.
         if (isWrapped && method.accessor) method.implicit = true;
         if (isModel && !DJANGO_MODEL_HOOKS.test(method.name)) method.sealed = true;
@@ -79,7 +79,7 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
   readBlock(body, context);
 
   const hook = methods.get("__init_subclass__");
-  if (hook && parameterFlow(hook, file)[0]?.length !== 0) unit.hooked = true;
+  if (hook && parameterFlow(hook, file, { isHook: true })[0]?.length !== 0) unit.hooked = true;
   // Any member of such an object may be another's, as if it had a base that we cannot see.
   if (methods.has("__getattr__") || methods.has("__getattribute__")) (unit.bases ??= []).push("(computed)");
   if (methods.has("__new__")) unit.substitutes = true;

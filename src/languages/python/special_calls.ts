@@ -122,7 +122,7 @@ function namesNoMethod(holder: SyntaxNode, name: SyntaxNode, reader: CodeReader)
   if (/^(mod|module|package|pkg|self)$|_module$/.test(holder.text)) {
     return holder.text !== "self" || /^param\w*\.name$|^name$/.test(name.text);
   }
-  const source = reader.iterableOf(name.field("object")?.text ?? name.text);
+  const source = reader.iterableOf(name.field("object") ?? name);
   const isLiteral = name.type === "identifier" && source?.type !== "string" && stringList(source) !== undefined;
   return isLiteral || /\b_?fields\b|__(slots|attrs_attrs|dataclass_fields)__|_fields\(/.test(source?.text ?? "");
 }
