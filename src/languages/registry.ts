@@ -1,6 +1,7 @@
 import { extensionOf } from "../model/paths.ts";
 import { go } from "./go/go.ts";
 import type { Language } from "./language.ts";
+import { cpp } from "./cpp/cpp.ts";
 import { csharp } from "./csharp/csharp.ts";
 import { jvm } from "./jvm/jvm.ts";
 import { javascript } from "./javascript/javascript.ts";
@@ -17,6 +18,7 @@ export const LANGUAGES: readonly Language[] = [
   csharp,
   go,
   rust,
+  cpp,
   php,
   ruby,
   dart,
