@@ -42,6 +42,9 @@ export interface Workspace extends IndexPorts {
   close(): void;
 }
 
+/** The default branch is the first of these that exists. */
+export const DEFAULT_BRANCHES: readonly string[] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+
 /** The ways to name a change. With none, it is the working tree against the default branch. */
 export interface ChangeOptions {
   readonly base?: string;

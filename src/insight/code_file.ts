@@ -30,6 +30,8 @@ export function codeFile(path: string, facts: Facts, extracted?: readonly CodeUn
   const [code, variables] = [new Map<string, CodeUnit>(), new Map<string, CodeUnit>()];
   facts.units.forEach((unit, at) => {
     if (at === 0 || isTest(unit) || (unit.kind === "variable" && (unit.parent || STAND_INS.has(unit.label)))) return;
+    // A type that leaves nothing to run leaves nothing to test.
+    if (unit.kind === "type" && unit.hash === 0) return;
     const known = unit.kind === "variable" ? variables : code;
     // Overloads and accessors are one unit, which is shown by the longest of them.
     const other = known.get(names[at]);

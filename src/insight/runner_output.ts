@@ -38,7 +38,7 @@ function pytestResults(lines: readonly string[]): PrintedResult[] | undefined {
     if (file) results.set(file, { file, passed: false });
     const named = line.includes(".py::") ? (XDIST_LINE.exec(line) ?? VERBOSE_LINE.exec(line))?.groups : undefined;
     const test = named ?? waiting;
-    const outcome = named ? named.outcome : LATE_OUTCOME.exec(line)?.groups!.outcome;
+    const outcome = named ? named.outcome : LATE_OUTCOME.exec(line)?.groups?.outcome;
     waiting = outcome ? undefined : test;
     if (!test || !outcome) continue;
     const id = `${test.file}::${test.name}`;

@@ -1,5 +1,5 @@
 import { deepStrictEqual, equal, ok } from "node:assert/strict";
-import { Repo } from "../support/repo.ts";
+import { type Files, Repo } from "../support/repo.ts";
 import { callOnce, column, edit, type Json, openTools, SHOP } from "./support.ts";
 
 const brief = (rows: Json[]) => rows.map((row) => `${row.name} ${row.source} ${row.score ?? row.relevance}`);
@@ -101,7 +101,7 @@ Deno.test("diff_impact never omits a test file that test_plan would run", async 
     "tests/test_empty.py": "import shop.price\n",
   });
   using tools = await openTools(repo);
-  const changes = [
+  const changes: Files[] = [
     { "shop/mail.py": "def send(to):\n    return 0\n" },
     { "shop/price.py": "def gross(:\n" },
     { "shop/price.py": null },
@@ -111,7 +111,7 @@ Deno.test("diff_impact never omits a test file that test_plan would run", async 
     { "tests/test_cart.py": SHOP["tests/test_cart.py"].replace("== 1\n", "== 2\n") },
   ];
   for (const change of changes) {
-    repo.write(change as Record<string, string | null>);
+    repo.write(change);
     const plan = await tools.call("test_plan", { working_tree: true });
     const rows = await tools.call("diff_impact");
     ok(plan.selected_test_files.length > 0);

@@ -1,4 +1,5 @@
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { CodeView } from "../../src/app/insight/code_view.ts";
 import { couplingThreshold } from "../../src/insight/history/co_change.ts";
 import { Repo } from "../support/repo.ts";
 import { callOnce, column, edit, type Json, openTools, removeStore, SHOP } from "./support.ts";
@@ -254,4 +255,18 @@ Deno.test("a warm checkout answers as a new one does after each kind of edit", a
     ok(JSON.stringify(a) !== last);
     last = JSON.stringify(a);
   }
+});
+
+Deno.test("a test that uses many classes and unknown members keeps one loose end a member", async () => {
+  const numbers = Array.from({ length: 40 }, (_, at) => at);
+  using repo = Repo.create({
+    "shapes.py": numbers.map((at) => `class Shape${at}:\n    pass\n`).join(""),
+    "test_all.py": `import shapes\n\n\ndef test_all(x):\n${
+      numbers.map((at) => `    x.m${at}(shapes.Shape${at}())\n`).join("")
+    }`,
+  });
+  using tools = await openTools(repo);
+  const context = { checkout: tools.checkout, progress() {}, warn() {} };
+  const { surveys: [[, survey]] } = await (await CodeView.open(context as Json, {})).testEdges();
+  equal(survey.looseEnds.length, 40);
 });

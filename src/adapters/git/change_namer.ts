@@ -1,4 +1,4 @@
-import type { ChangeOptions, NamedChange } from "../../app/workspace.ts";
+import { type ChangeOptions, DEFAULT_BRANCHES, type NamedChange } from "../../app/workspace.ts";
 import type { Change } from "../../model/snapshot.ts";
 import { UserError } from "../../model/user_error.ts";
 import type { RecentSnapshots } from "../store/recent_snapshots.ts";
@@ -10,7 +10,6 @@ import type { Repository } from "./repository.ts";
 import { type Commit, findCommits, findMergeBase, findObjects, unresolved } from "./revisions.ts";
 import { changeOf, snapshotOf, type TreeState } from "./tree_state.ts";
 
-const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 const FULL_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/i;
 const DEEPEN = "run `git fetch --unshallow`, or check out with `fetch-depth: 0`";
 

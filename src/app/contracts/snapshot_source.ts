@@ -3,6 +3,7 @@ import type { ContractSource } from "../../contracts/documents/load_contract.ts"
 import { parseContractFile } from "../../contracts/documents/parse_contract_file.ts";
 import { folderOf, joinPaths } from "../../model/paths.ts";
 import { type FileVersion, isRegularFile, type Snapshot } from "../../model/snapshot.ts";
+import { filesOf } from "../files_of.ts";
 import type { ObjectReader } from "../ports.ts";
 
 /** By blob and path. Both sides of a change share one, so that a file that did not change is parsed once. */
@@ -19,12 +20,7 @@ export class SnapshotSource implements ContractSource {
   ) {}
 
   static async open(snapshot: Snapshot, objects: ObjectReader, parsed: ParsedFiles): Promise<SnapshotSource> {
-    const files = new Map(await objects.listTree(snapshot.tree));
-    for (const [path, version] of snapshot.edits) {
-      if (version) files.set(path, version);
-      else files.delete(path);
-    }
-    return new SnapshotSource(files, objects, parsed);
+    return new SnapshotSource(await filesOf(objects, snapshot), objects, parsed);
   }
 
   async read(paths: readonly string[]): Promise<Map<string, ContractFile | ContractFault>> {

@@ -1,10 +1,7 @@
 import { listAt } from "../../insight/history/lists.ts";
 import type { History } from "../../insight/history/history.ts";
 import { gitLines } from "../history/git_output.ts";
-import type { Git } from "../workspace.ts";
-
-/** In the order in which a plan looks for one. */
-const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+import { DEFAULT_BRANCHES, type Git } from "../workspace.ts";
 
 /** What is checked out, and the default branch if that is another. */
 export interface Branch {

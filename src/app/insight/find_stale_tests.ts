@@ -23,7 +23,7 @@ async function removalsOf(view: CodeView): Promise<Removals> {
   const earlier = [...snapshot.edits.keys()].map((path): [string, ShortBlob] => [path, history.headBlob(path)]);
   const uncommitted = earlier.length;
   for (let at = 0; at < Math.min(RECENT.commits, history.length); at++) {
-    for (const [path, , [blob, oldPath = path]] of history.commit(at).edits) earlier.push([oldPath, blob]);
+    for (const [path, , [blob, oldPath]] of history.commit(at).edits) earlier.push([oldPath ?? path, blob]);
   }
   const sources = earlier.slice(0, uncommitted + RECENT.versions).filter(([path, blob]) => blob && dialectOf(path));
   const versions = await wholeVersions(view.context, sources);

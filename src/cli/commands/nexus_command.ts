@@ -12,8 +12,8 @@ import {
   manifestOf,
   NOW_OPTION,
   OUTPUT_OPTION,
-  REPO_OPTION,
 } from "../shared_options.ts";
+import { CHECKOUT_OPTIONS } from "../tool_commands/with_checkout.ts";
 import { withWorkspace } from "../with_workspace.ts";
 
 export const nexusCommand: CliCommand = {
@@ -25,7 +25,7 @@ export const nexusCommand: CliCommand = {
   positionals: [MANIFEST_ARGUMENT],
   options: {
     ...CHANGE_OPTIONS,
-    ...REPO_OPTION,
+    ...CHECKOUT_OPTIONS,
     ...NOW_OPTION,
     ...formatOptions([...NEXUS_FORMATS, "html"]),
     ...OUTPUT_OPTION,

@@ -3,14 +3,15 @@ import { faultText, ManifestError } from "../../manifest/faults.ts";
 import { countOf } from "../../model/wording.ts";
 import { jsonText, terminalText } from "../../reports/escape.ts";
 import type { CliCommand } from "../command.ts";
-import { MANIFEST_ARGUMENT, manifestOf, REPO_OPTION } from "../shared_options.ts";
+import { MANIFEST_ARGUMENT, manifestOf } from "../shared_options.ts";
+import { CHECKOUT_OPTIONS } from "../tool_commands/with_checkout.ts";
 import { withWorkspace } from "../with_workspace.ts";
 
 export const validateCommand: CliCommand = {
   description: "Every fault is given with its line, and the exit code is 2. A glob that matches no file is a warning.",
   positionals: [MANIFEST_ARGUMENT],
   options: {
-    ...REPO_OPTION,
+    ...CHECKOUT_OPTIONS,
     strict: { type: "boolean", description: "Exit with 1 if there is a warning" },
     json: { type: "boolean", description: "Print {valid, faults, warnings}" },
   },

@@ -3,9 +3,10 @@ import { dialectOf } from "../../../languages/registry.ts";
 import { append, remember, sumOf } from "../../../model/collections.ts";
 import { choiceHint } from "../../../model/nearest.ts";
 import { isUnder, joinPaths } from "../../../model/paths.ts";
-import type { FileVersion, Snapshot } from "../../../model/snapshot.ts";
+import type { FileVersion } from "../../../model/snapshot.ts";
 import { testIdOf, withoutParameters } from "../../../model/test_id.ts";
 import { UserError } from "../../../model/user_error.ts";
+import { filesOf } from "../../files_of.ts";
 import { GitError } from "../../git_error.ts";
 import { HistoryReader } from "../../history/history_reader.ts";
 import { factsKey } from "../../index/facts_store.ts";
@@ -16,7 +17,6 @@ import { recordedResultCounts } from "../../insight/recorded_health.ts";
 import { findShards, type Shards } from "../../insight/shards.ts";
 import type { Progress } from "../../ports.ts";
 import { moveToShards } from "../../sharded_cache.ts";
-import type { Workspace } from "../../workspace.ts";
 import { ToolFailure } from "../failure_of.ts";
 import { knownHistory } from "../known_history.ts";
 import { isInCheckout } from "../repository_path.ts";
@@ -29,6 +29,8 @@ export interface IndexingArguments {
   force?: boolean;
   shard?: string;
 }
+
+const NO_FILES: ReadonlyMap<string, FileVersion> = new Map();
 
 export const analyze: Handler<IndexingArguments> = async (args, context) => {
   const { view, edges, files, counts } = await index(args, context);
@@ -49,9 +51,9 @@ export const update: Handler<IndexingArguments> = async (args, context) => {
   const earlier = indexedSnapshot(workspace);
   const commitsBefore = checkout.warm(HistoryReader).commitsRead;
   const { view, files, isInScope, counts } = await index(args, context);
-  const before = await filesOf(workspace, earlier).catch((error) => {
+  const before = await (earlier ? filesOf(workspace.objects, earlier) : Promise.resolve(NO_FILES)).catch((error) => {
     // After a rebase, git may have collected the earlier tree.
-    if (error instanceof GitError) return new Map<string, FileVersion>();
+    if (error instanceof GitError) return NO_FILES;
     throw error;
   });
   const after = view.graph.ledger().files;
@@ -79,7 +81,7 @@ export async function checkScope({ directory, shard }: IndexingArguments, { chec
   }
   const shards = await findShards(
     checkout,
-    async () => (await filesOf(workspace, await workspace.workingTree())).keys(),
+    async () => (await filesOf(workspace.objects, await workspace.workingTree())).keys(),
   );
   if (shard === undefined || shards.names.includes(joinPaths(shard))) return shards;
   throw new UserError(`Unknown shard ${JSON.stringify(shard)}`, {
@@ -130,10 +132,4 @@ function orphanedResults(files: ReadonlyMap<string, CodeFile>, context: ToolCont
     const isKnown = files.has(file) ? testId === file || ids.has(withoutParameters(testId)) : !dialectOf(file);
     return isKnown ? 0 : count;
   });
-}
-
-async function filesOf({ objects }: Workspace, snapshot: Snapshot | undefined): Promise<Map<string, FileVersion>> {
-  const files = new Map(snapshot && await objects.listTree(snapshot.tree));
-  for (const [path, version] of snapshot?.edits ?? []) version ? files.set(path, version) : files.delete(path);
-  return files;
 }
