@@ -7,6 +7,7 @@ import { jvm } from "./jvm/jvm.ts";
 import { javascript } from "./javascript/javascript.ts";
 import { python } from "./python/python.ts";
 import { rust } from "./rust/rust.ts";
+import { swift } from "./swift/swift.ts";
 import { dart } from "./dart/dart.ts";
 import { php } from "./php/php.ts";
 import { ruby } from "./ruby/ruby.ts";
@@ -19,6 +20,7 @@ export const LANGUAGES: readonly Language[] = [
   go,
   rust,
   cpp,
+  swift,
   php,
   ruby,
   dart,

@@ -106,7 +106,11 @@ class FactsBuilder {
     const conditions = includes.flatMap((
       { conditions, directive },
     ) => [...conditions, ...directive.children.filter(({ kind }) => kind === "word")]);
-    const references = collectReferences([...unread, ...context, ...conditions], {
+    // `using shop::Cart;` runs nothing, but after `using enum Level;` no code need name the type.
+    const opened = context.filter((token, at) =>
+      token.kind === "directive" || context.slice(Math.max(0, at - 6), at).some(({ text }) => text === "enum")
+    );
+    const references = collectReferences([...unread, ...opened, ...conditions], {
       ownNames: this.#ownNames,
       inClass: true,
       expands: this.#isHeader ? "calls" : undefined,

@@ -192,7 +192,9 @@ export class Outline {
 /** `class Cart;` */
 function isForward(tokens: readonly Token[]): boolean {
   const head = tokens.length > 40 ? [] : headOf(tokens);
-  return head.length === 3 && TYPE_KEYWORDS.has(head[0].text) && head[2].text === ";" &&
+  // `struct ENTRY first;` is a variable, but C has no `class`.
+  const isExported = head.length === 4 && head[0].text === "class" && isMacroName(head[1]);
+  return (head.length === 3 || isExported) && TYPE_KEYWORDS.has(head[0].text) && head.at(-1)!.text === ";" &&
     tokens.at(-2)!.kind === "word";
 }
 

@@ -45,8 +45,12 @@ export function readDeclaration(statement: Statement, dialect: string, className
   const [{ name, qualifier, type }, ...others] = declarators;
   const isPrototype = texts.includes("extern") && !texts.includes("=") && !texts.includes("{") && !callable;
   const isBuilt = className === undefined ? !isPrototype : shared.isLocal && texts.includes("inline");
+  const value = tokens.slice(signature.length);
+  // The type of `const Level kTop = kRoof;` is an enumeration or a number, whatever it is called.
+  const isCopied = texts.includes("const") && value[0]?.text === "=" &&
+    !value.some(({ kind, text }) => kind === "string" || text === "{");
   const runsCode = dialect !== "c" && isBuilt && !texts.includes("constexpr") &&
-    (hasConstructor(type) || hasCall(tokens.slice(signature.length)) || callable !== undefined);
+    ((hasConstructor(type) && !isCopied) || hasCall(value) || callable !== undefined);
   return {
     ...shared,
     name,

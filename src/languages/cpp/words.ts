@@ -7,7 +7,7 @@ export const BUILT_IN_TYPES = wordSet(`void bool _Bool char short int long float
 export const KEYWORDS = BUILT_IN_TYPES.union(wordSet(`break case const continue default do else enum extern for goto if
   inline register restrict return sizeof static struct switch typedef union volatile while alignas _Alignas alignof
   constexpr consteval constinit decltype noexcept nullptr static_assert _Static_assert static_cast const_cast
-  dynamic_cast reinterpret_cast thread_local typename mutable true false std __attribute__ __declspec __asm__ asm`));
+  dynamic_cast reinterpret_cast thread_local typename mutable true false std defined __attribute__ __declspec __asm__ asm`));
 
 /** Members that the language, the standard library or a test framework calls without the program naming them. */
 export const IMPLICIT_MEMBERS = wordSet(`begin end cbegin cend rbegin rend size empty data get swap what lock unlock
