@@ -36,6 +36,11 @@ export function foldersAbove(path: string): string[] {
   return folders;
 }
 
+/** The deepest folder that holds all of these paths, of which there is at least one. */
+export function commonFolder(paths: readonly string[]): string {
+  return foldersAbove(paths[0]).find((folder) => paths.every((path) => isUnder(path, folder)))!;
+}
+
 /** `path` as seen from `folder`. */
 export function relativePath(folder: string, path: string): string {
   const from = folder === "" ? [] : folder.split("/");

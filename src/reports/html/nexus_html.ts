@@ -59,16 +59,13 @@ export function nexusHtml(report: NexusReport): string {
     verdict,
     tone,
     headline: headline(report),
-    glance: [
-      figures([
-        [groupDigits(summary.breaking), "breaking"],
-        [groupDigits(summary.consumers), "consumers reached"],
-        [groupDigits(summary.warnings), "warnings"],
-        [groupDigits(summary.compatible), "compatible"],
-      ]),
-      notices(report.review_reasons, "warn"),
-      notices(report.notes, "plain"),
-    ],
+    figures: figures([
+      [groupDigits(summary.breaking), "breaking"],
+      [groupDigits(summary.consumers), "consumers reached"],
+      [groupDigits(summary.warnings), "warnings"],
+      [groupDigits(summary.compatible), "compatible"],
+    ]),
+    notices: [notices(report.review_reasons, "warn"), notices(report.notes, "plain")],
     sections: [
       flow && section("From the contract to its consumers", [
         flow.drawing,

@@ -13,14 +13,17 @@ export interface Page {
   readonly verdict: string;
   readonly tone: Tone;
   readonly headline: string;
-  /** What stands under the headline. */
-  readonly glance: Content;
+  /** Under the headline, beside it, and below both. */
+  readonly figures: Content;
+  readonly picture?: Content;
+  readonly notices: Content;
   readonly sections: Content;
   readonly digest?: string;
 }
 
 /** One file that loads nothing. Its policy holds the browser to that, and lets no script run but ours. */
-export function page({ kind, subject, verdict, tone, headline, glance, sections, digest }: Page): string {
+export function page(content: Page): string {
+  const { kind, subject, verdict, tone, headline, sections, digest } = content;
   const hash = createHash("sha256").update(SCRIPT).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${hash}'`;
   return markup`<!doctype html>
@@ -37,9 +40,15 @@ export function page({ kind, subject, verdict, tone, headline, glance, sections,
       <header><b>${PRODUCT_NAME}</b> <span>${kind}</span> ${subject && markup`<code>${subject}</code>`}</header>
       <main>
         <section class="glance ${tone}">
-          <p class="verdict">${verdict}</p>
-          <h1>${headline[0].toUpperCase()}${headline.slice(1)}</h1>
-          ${glance}
+          <div class="lead">
+            <div>
+              <p class="verdict">${verdict}</p>
+              <h1>${headline[0].toUpperCase()}${headline.slice(1)}</h1>
+              ${content.figures}
+            </div>
+            ${content.picture}
+          </div>
+          ${content.notices}
         </section>
         ${sections}
       </main>

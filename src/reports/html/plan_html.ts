@@ -27,7 +27,7 @@ const TONES: Readonly<Record<Verdict, Tone>> = {
 };
 
 /** Past this, a cell stands for several tests. */
-const MAX_CELLS = 300;
+const MAX_CELLS = 240;
 
 /** A plan as one page that loads nothing. */
 export function planHtml(plan: Plan): string {
@@ -47,12 +47,9 @@ export function planHtml(plan: Plan): string {
     verdict: VERDICT_TITLES[plan.verdict],
     tone: TONES[plan.verdict],
     headline: headline(plan),
-    glance: [
-      savings(plan),
-      cells(plan),
-      notices(plan.fallback_reasons, TONES[plan.verdict]),
-      notices(warnings(plan), "warn"),
-    ],
+    figures: savings(plan),
+    picture: cells(plan),
+    notices: [notices(plan.fallback_reasons, TONES[plan.verdict]), notices(warnings(plan), "warn")],
     sections: [
       plan.settlements.map((settlement) => section(SETTLE_TITLE, codeBlock(settlementLines(settlement)))),
       drawing,
@@ -87,8 +84,9 @@ function cells({ summary: { total_tests: total, selected_tests: selected } }: Pl
   const count = Math.min(total, MAX_CELLS);
   const lit = Math.ceil(count * selected / total);
   const marks = Array.from({ length: count }, (_, at) => at < lit ? markup`<i class="on"></i>` : markup`<i></i>`);
-  return total > 1 &&
-    markup`<div class="cells" role="img" aria-label="${selected} of ${total} selected">${marks}</div>`;
+  const rows = Math.min(8, Math.ceil(Math.sqrt(count / 3)));
+  return total > 1 && markup`<div class="cells" style="grid-template-rows:repeat(${rows},auto)" role="img"
+    aria-label="${selected} of ${total} selected">${marks}</div>`;
 }
 
 function chains(selected: readonly Decision[]): { drawing: Content; picksOf: Map<Decision, readonly number[]> } {

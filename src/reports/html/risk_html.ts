@@ -22,7 +22,7 @@ export interface RiskReport {
 }
 
 /** Where each colour starts. Scores compare across repositories, so these are fixed. */
-const HEATS = [0, 0.3, 0.45, 0.6, 0.75];
+const HEATS = [0, 0.3, 0.4, 0.5, 0.65];
 const HIGH = HEATS[3];
 const NOTABLE_FILES = 10;
 
@@ -44,28 +44,24 @@ export function riskHtml({ files, _meta }: RiskReport): string {
     : [];
   return page({
     kind: "Risk map",
-    verdict: high > 0 ? "Take care" : "No hot spots",
-    tone: high > 0 ? "warn" : "good",
+    verdict: high > 0 ? countOf(high, "hot spot") : "No hot spots",
+    tone: high > 0 ? "warn" : "plain",
     headline: files.length === 0
       ? "no source files were found"
-      : `${high > 0 ? groupDigits(high) : "none"} of ${countOf(files.length, "file")} ${
-        high > 1 ? "are" : "is"
-      } risky to change`,
-    glance: [
-      files.length > 0 && figures([
-        [files[0].risk_score.toFixed(2), "highest risk"],
-        [files[files.length >> 1].risk_score.toFixed(2), "median risk"],
-        [`${Math.floor(100 * reached / Math.max(1, lines))}%`, "of code has a test edge"],
-        [groupDigits(lines), "lines"],
-      ]),
-      notices([..._meta.warnings ?? [], ...cut], "warn"),
-    ],
+      : `the risk of changing ${countOf(files.length, "file")}`,
+    figures: files.length > 0 && figures([
+      [files[0].risk_score.toFixed(2), "highest risk"],
+      [files[files.length >> 1].risk_score.toFixed(2), "median risk"],
+      [`${Math.floor(100 * reached / Math.max(1, lines))}%`, "of code has a test edge"],
+      [groupDigits(lines), "lines"],
+    ]),
+    notices: notices([..._meta.warnings ?? [], ...cut], "warn"),
     sections: files.length > 0 && [
       section("Where the risk is", [
         map.drawing,
         markup`<p class="legend">${scale} Area is lines of code, and colour is risk. From ${
           HIGH.toFixed(2)
-        } is risky.</p>`,
+        } is a hot spot.</p>`,
       ], "Choose a file or folder to list it"),
       section("Files", searchableList("files", files.map((file) => row(file, map.picksOf(file.file_path))))),
     ],
@@ -84,7 +80,7 @@ function row(
   const partners = coupling_partners.map(({ file }) => file);
   const causes = terms.slice(0, 3).map(([name]) => name).join(", ");
   return {
-    group: risk_score >= HIGH ? "Risky" : "Others",
+    group: risk_score >= HIGH ? "Hot spots" : "Others",
     picks,
     mark: markup`<span class="score ${heatOf(risk_score)}">${risk_score.toFixed(2)}</span>`,
     name: file_path,

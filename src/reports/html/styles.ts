@@ -13,11 +13,12 @@ export const STYLES = `
   --mono: ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 .good { --tone: light-dark(#0b7448, #4fd69c) }
-.warn { --tone: light-dark(#975200, #f5b754) }
+.warn { --tone: light-dark(#975200, #f5b754); --tint: light-dark(#fff3d9, #332a18) }
 .bad { --tone: light-dark(#bf2338, #ff8693) }
 .plain { --tone: var(--soft) }
 .accent { --tone: var(--accent) }
 * { box-sizing: border-box; --tint: color-mix(in srgb, var(--tone) 11%, var(--card)) }
+::placeholder { color: var(--soft) }
 [hidden] { display: none !important }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 body {
@@ -41,14 +42,15 @@ p { margin: 8px 0 0 }
 .glance { padding: 24px; background: linear-gradient(120deg, var(--tint), var(--card) 60%) }
 .verdict, .badge { display: inline-block; margin: 0; border-radius: 99px; font-weight: 600; white-space: nowrap }
 .verdict { padding: 3px 12px; background: var(--tone); color: var(--card); font-size: 13px }
-.badge { min-width: 48px; padding: 1px 9px; background: var(--tint); color: var(--tone); font-size: 12px; text-align: center }
+.badge { min-width: 58px; padding: 1px 9px; background: var(--tint); color: var(--tone); font-size: 12px; text-align: center }
 .figures { display: flex; flex-wrap: wrap; gap: 12px 44px; margin: 0 }
 .figures div { display: flex; flex-direction: column-reverse }
 .figures dt { font-size: 13px }
 .figures dd { margin: 0; font-size: 26px; font-weight: 650; line-height: 1.2 }
 .figures div:first-child dd { color: var(--tone) }
-.cells { display: flex; flex-wrap: wrap; gap: 3px; margin-top: 18px }
-.cells i { width: 12px; height: 12px; border-radius: 3px; background: var(--line) }
+.lead { display: flex; flex-wrap: wrap; gap: 18px 40px; align-items: center; justify-content: space-between }
+.cells { display: grid; grid-auto-flow: column; gap: 3px }
+.cells i { width: min(14px, 2vw); aspect-ratio: 1; border-radius: 3px; background: var(--line) }
 .cells .on { background: var(--accent) }
 .notices { margin: 16px 0 0; padding: 8px 14px; list-style: none; overflow-wrap: anywhere; background: var(--tint); border-left: 3px solid var(--tone); border-radius: 6px }
 
@@ -73,20 +75,20 @@ p { margin: 8px 0 0 }
 .map .tile { border-radius: 3px }
 .map .tile:hover, .map .tile[aria-pressed=true] { box-shadow: inset 0 0 0 2px var(--text) }
 .map .folder:hover, .map .folder[aria-pressed=true] { color: var(--accent); box-shadow: inset 0 0 0 1px var(--accent) }
-.heat0 { background: light-dark(#e3eaf3, #243042) }
-.heat1 { background: light-dark(#fcebc2, #4b4431) }
-.heat2 { background: light-dark(#f9c97e, #77531f) }
-.heat3 { background: light-dark(#f3935c, #a34a21) }
-.map .heat4, .heat4 { background: light-dark(#c62f3b, #cf2f43); color: #fff }
+.heat0 { background: light-dark(#e3eaf3, #212c44) }
+.heat1 { background: light-dark(#fcebc2, #43386e) }
+.heat2 { background: light-dark(#f9c97e, #82397f) }
+.heat3 { background: light-dark(#f3935c, #bd3d5c) }
+.map .heat4, .heat4 { background: light-dark(#c62f3b, #ff9a57); color: light-dark(#fff, #171c26) }
 .score { padding: 1px 9px; border-radius: 99px; font-size: 12px; font-weight: 600; text-align: center; white-space: nowrap }
 .score:not(.heat4) { color: var(--text) }
-meter { width: 100%; min-width: 60px }
 
 .controls { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; margin-bottom: 12px }
 .controls input, .controls button, #more { padding: 6px 12px; background: var(--card); border: 1px solid var(--line); border-radius: 8px; font-size: 14px }
 .controls input { flex: 1 1 240px; background: var(--sunk) }
 .controls [aria-pressed=true], #unpick { border-color: var(--accent); color: var(--accent) }
 .controls span { min-width: 9em; color: var(--soft); font-size: 13px; text-align: right }
+.controls small { line-height: 1 }
 #more { margin-top: 12px }
 .rows > details { border-top: 1px solid var(--line); scroll-margin-bottom: 120px }
 .rows summary { display: grid; grid-template-columns: auto minmax(0, 5fr) minmax(0, 6fr) 10px; gap: 2px 14px; align-items: baseline; padding: 8px 6px; border-radius: 6px }
@@ -94,7 +96,7 @@ meter { width: 100%; min-width: 60px }
 .rows [open] summary::after { rotate: 90deg }
 .rows summary:hover { background: var(--sunk) }
 .rows .note { font-size: 14px; overflow-wrap: anywhere }
-.rows details > div { padding: 0 6px 14px 68px }
+.rows details > div { padding: 0 6px 14px 78px }
 .chain { margin: 0; padding: 0; list-style: none }
 .chain li { position: relative; padding-left: 18px; margin-left: 4px; border-left: 2px solid var(--line); overflow-wrap: anywhere }
 .chain li::before { content: ""; position: absolute; left: -5px; top: 8px; width: 8px; height: 8px; border-radius: 50%; background: var(--accent) }

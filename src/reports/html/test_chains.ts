@@ -1,6 +1,6 @@
 import { append } from "../../model/collections.ts";
 import type { Step } from "../../model/impact.ts";
-import { folderOf, nameOf } from "../../model/paths.ts";
+import { commonFolder, folderOf, nameOf } from "../../model/paths.ts";
 import type { Decision } from "../../model/plan.ts";
 import { countOf } from "../../model/wording.ts";
 import { placeOf } from "../plan_wording.ts";
@@ -30,7 +30,7 @@ export function testChains(selected: readonly Decision[]): TestChain[] {
     if (tests.length <= MAX_OWN_BOXES) {
       return tests.map((test) => ({ nodes: [...steps, testNode(test)], tests: [test] }));
     }
-    const caption = `${nameOf(tests[0].test_id)} and others`;
+    const caption = commonFolder(tests.map(({ test_id }) => test_id)) || "in several folders";
     return [{ nodes: [...steps, { key, title: countOf(tests.length, "test"), caption, tone: "accent" }], tests }];
   }).sort((a, b) => b.tests.length - a.tests.length || a.nodes.length - b.nodes.length);
   const firsts = new Set([...Map.groupBy(chains, ({ nodes }) => nodes[0].key).values()].map(([first]) => first));

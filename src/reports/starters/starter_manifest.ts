@@ -1,5 +1,5 @@
 import { sortedUnique, sumOf } from "../../model/collections.ts";
-import { extensionOf, foldersAbove, isUnder } from "../../model/paths.ts";
+import { commonFolder, extensionOf, isUnder } from "../../model/paths.ts";
 import type { RepositorySurvey } from "../../model/repository_survey.ts";
 import type { Runner } from "../../model/runner.ts";
 import { countOf } from "../../model/wording.ts";
@@ -103,8 +103,4 @@ function testGlob(tests: readonly string[]): string {
   const extensions = sortedUnique(tests.map((test) => extensionOf(test)));
   const ending = extensions.length > 1 ? `{${extensions.join(",")}}` : extensions[0];
   return `${folder === "" ? "" : `${escapeGlob(folder)}/`}**/*${ending}`;
-}
-
-function commonFolder(paths: readonly string[]): string {
-  return foldersAbove(paths[0]).find((folder) => paths.every((path) => isUnder(path, folder)))!;
 }
