@@ -11,7 +11,8 @@ import { loadWasm } from "./grammar.js";
 
 export async function loadExtractor(): Promise<Extractor> {
   const parse = await loadGrammar(loadWasm);
-  return (source) => new DartFile(parse(source)).read();
+  // The grammar predates libraries without a name.
+  return (source) => new DartFile(parse(source.replace(/^library;/m, "library _;"))).read();
 }
 
 const TYPE_LABELS: Readonly<Record<string, string>> = {
@@ -101,12 +102,12 @@ class DartFile {
       { name, kind: label === "typedef" ? "type" : "class", label },
       code,
       (index, unit, hasher) => {
-        walker.visitAll(header);
+        walker.locals.within(() => walker.visitAll(header));
         hashHeader(outer.children, signature);
         if (bases.length > 0) unit.bases = bases;
         // Its members apply to values that never name it.
         if (label === "extension") unit.onLoad = true;
-        if (label === "extension type") unit.listens = [shorthand("new")];
+        else unit.listens = [shorthand("new")];
         for (const base of typesIn(header.filter(({ type }) => type === "interfaces"))) {
           sheet.references.signals.add(implemented(base));
         }

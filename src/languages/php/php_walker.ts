@@ -1,6 +1,13 @@
 import type { Chain } from "../../model/facts.ts";
 import type { FactSheet } from "../scripting/fact_sheet.ts";
-import { formatted, joinTexts, MAX_TEXT, memberPattern, TextLocals } from "../scripting/text_patterns.ts";
+import {
+  formatted,
+  joinTexts,
+  MAX_TEXT,
+  memberPattern,
+  suggestsMember,
+  TextLocals,
+} from "../scripting/text_patterns.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { LISTS_METHODS, METHOD_ARGUMENT, PROGRAM, Signal, signalOf, TAKES_PATH } from "./conventions.ts";
 import { type NameKind, NameScope, shortName, usualSpelling } from "./name_scope.ts";
@@ -126,7 +133,9 @@ export class PhpWalker implements Place {
       }
     } else if (/\p{L}{2}|\*\\\*/u.test(name)) {
       sheet.useWhole(`named ${name}`, line);
-      if (method !== undefined || !name.includes("\\")) references.members.add(memberPattern(method ?? name));
+      if (!(method ?? name).includes("\\") && (method === "*" || suggestsMember(method ?? name))) {
+        references.members.add(memberPattern(method ?? name));
+      }
     }
   }
 

@@ -31,10 +31,10 @@ const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/
 
 export const SIGNAL_OF_NAME: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    [Signal.loadsAny]: "eager_load eager_load! eager_load_all",
+    [Signal.loadsAny]: "eager_load! eager_load_all",
     [Signal.loadsTasks]: "load_tasks rake_require load_rakefile",
     [Signal.fillsTemplates]: "ERB Erubi Erubis Tilt erb",
-    [Signal.requests]: "Capybara visit",
+    [Signal.requests]: "visit",
     [Signal.spawns]: "system spawn exec popen Open3 PTY Aruba",
     [Signal.namesProgram]: "RbConfig",
   }).flatMap(([signal, names]) => names.split(" ").map((name) => [name, signal] as const)),

@@ -30,7 +30,9 @@ export function findSuites(files: ProjectFiles, homes: ProjectFolders, texts: Re
     const relative = paths.map((path) => relativePath(cwd, path));
     const rspec = hasRSpec ? rspecSuite(cwd, relative, textOf(".rspec"), prefix) : undefined;
     const specs = new Set(rspec?.runner.tests);
-    const tests = paths.filter((path, at) => !specs.has(path) && isMinitest(relative[at], files.declares(path)));
+    // A spec that RSpec's options leave out is not Minitest's.
+    const isSpec = (path: string): boolean => specs.has(path) || (hasRSpec && /(?:^|\/)spec\/.*_spec\.rb$/.test(path));
+    const tests = paths.filter((path, at) => !isSpec(path) && isMinitest(relative[at], files.declares(path)));
     const isRails = ["bin/rails", "config/application.rb"].every((name) => files.has(joinPaths(cwd, name)));
     const minitest = minitestSuite(cwd, tests, textOf("Rakefile"), prefix, isRails);
     return [rspec, minitest].filter((suite) => suite !== undefined && suite.runner.tests.length > 0) as Suite[];

@@ -42,7 +42,7 @@ export async function openProject(files: ProjectFiles): Promise<Project> {
       const affects = [...tasks.map(({ id }) => ({ runner: id })), { signal: Signal.loadsTasks }, { signal: ANYTHING }];
       return { reason: "defines Rake's tasks", affects: isChanged ? affects : [] };
     }
-    if (/^\.(?:rubocop\w*|standard\w*|reek|yardopts)\b|\.rb[si]$|^Steepfile$/.test(name)) {
+    if (/^\.(?:rubocop\w*|standard\w*|reek|yardopts)\b|\.rb[si]$|^Steepfile$|^brakeman\./.test(name)) {
       return { reason: "is read by a tool that is not a test runner", affects: [] };
     }
     return [...apps.keys()].reverse().filter((app) => isUnder(path, app)).map((app) => judgeRailsFile(path, app)).find(

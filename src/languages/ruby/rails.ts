@@ -10,7 +10,7 @@ const LOADED_AT_BOOT =
 const FIXTURES = /^(?:test|spec)\/fixtures\/(?!files\/).*\.yml$/;
 const VIEW = /(?:^|\/)app\/(?:views|components)\//;
 /** Templates whose code we do not read. */
-const UNREAD_VIEW = /\.(?:haml|slim|builder|rabl|liquid|arb|jb)$/;
+const UNREAD_VIEW = /\.(?:haml|slim|rabl|liquid|arb|jb)$/;
 
 /** The folders of Rails applications and engines, with the file that each of their tests loads to boot one. */
 export function findRailsApps(files: ProjectFiles): Map<string, string[]> {

@@ -5,6 +5,7 @@ import { modulesAt, SourcePaths, splitSpecifier } from "../scripting/source_path
 import { HERE } from "../scripting/text_patterns.ts";
 import type { ProjectFolders } from "../scripting/project_folders.ts";
 import { type Constant, type Constants, lastSegment, plainWord } from "./constants.ts";
+import { CORE_CLASSES } from "./conventions.ts";
 
 const LOAD_PATH = /(?:^|\/)(?:lib|spec|tests?|src|ext|app\/\w+)$/;
 
@@ -63,6 +64,10 @@ export class Resolver {
 
   /** A test that is run alone sees no class of another test's, unless it requires that file. */
   #visible(found: readonly Constant[], from: string): readonly Constant[] {
+    // Nor does naming `String` run each script that adds to it.
+    found = found.filter(({ path, name }) =>
+      !CORE_CLASSES.has(name!) || path === from || /(?:^|\/)(?:lib|app)\//.test(path)
+    );
     const shared = found.filter(({ path }) => path === from || !this.tests.has(path));
     const visible = shared.length > 0 || !/(?:^|\/)(?:tests?|spec)\//.test(from) ? shared : found;
     // Two applications may each have a `User`. A gem's `lib` may be loaded by either.

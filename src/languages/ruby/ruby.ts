@@ -2,7 +2,7 @@ import type { Language } from "../language.ts";
 
 export const ruby: Language = {
   name: "ruby",
-  dialects: { ".rb": "ruby", ".rake": "ruby", ".ru": "ruby", ".jbuilder": "ruby", ".erb": "erb" },
+  dialects: { ".rb": "ruby", ".rake": "ruby", ".ru": "ruby", ".jbuilder": "ruby", ".builder": "ruby", ".erb": "erb" },
   extractor: async (dialect) => (await import("./extract_ruby.ts")).loadExtractor(dialect),
   project: () => import("./open_project.ts"),
   commands: () => import("../scripting/commands_for.ts"),

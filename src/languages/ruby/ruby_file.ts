@@ -4,7 +4,7 @@ import { FactSheet } from "../scripting/fact_sheet.ts";
 import { TextLocals } from "../scripting/text_patterns.ts";
 import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { anyEndingIn, CALLED_BY_RUBY, MIXES_IN, STANDARD_BASE, VISIBILITIES } from "./conventions.ts";
+import { anyEndingIn, CALLED_BY_RUBY, GROUPS, MIXES_IN, STANDARD_BASE, VISIBILITIES } from "./conventions.ts";
 import { RubyWalker } from "./ruby_walker.ts";
 import { hasEffects, type Statement, statementsIn } from "./statements.ts";
 import { TestBlocks } from "./test_blocks.ts";
@@ -21,6 +21,7 @@ interface Holder {
 
 const MAGIC_COMMENT = /^#\s*(?:-\*-.*)?(?:frozen[-_]string[-_]literal|(?:en)?coding|shareable_constant_value):/;
 const CONDITIONAL = /^(?:if|unless|elsif|else|then|begin|rescue|ensure|if_modifier|unless_modifier|ERROR)$/;
+const ORDINARY_BASE = /(?:Record|Record::Base|Job|Mailer|Controller|Service|Client)$/;
 const LOADS_FILE = /^(?:require|require_relative|require_dependency|autoload)$/;
 
 /**
@@ -51,7 +52,8 @@ export class RubyFile {
     if (this.#definition(statement, holder)) return;
     const [node] = statement;
     const isLoading = node.type === "call" && !node.field("receiver") && LOADS_FILE.test(nameOfCall(node));
-    if (holder && !isLoading) {
+    const isGroup = node.type === "call" && GROUPS.has(nameOfCall(node)) && holder?.unit.label === "module";
+    if (holder && !isLoading && !isGroup) {
       if (this.#bodyCall(statement, holder)) return;
       for (const part of statement) this.#visitAround(part, holder);
       if (hasEffects(node)) holder.unit.onLoad = true;
@@ -180,12 +182,13 @@ export class RubyFile {
     isBorrowed = false,
   ): void {
     const [sheet, walker] = [this.#sheet, this.#walker];
-    const { nesting, locals } = walker;
+    const { nesting, locals, sendsNoRequests } = walker;
     const isEnclosing = isBorrowed && `::${nesting[0]}`.endsWith(`::${written.text}`);
     const name = isEnclosing ? nesting[0] : this.#fullName(written);
     const enter = (): void => {
       if (code[0].type === "class" || code[0].type === "module") walker.nesting = [name, ...nesting];
       walker.locals = new TextLocals();
+      walker.sendsNoRequests = label === "class" && ORDINARY_BASE.test(superclass?.text ?? "");
     };
     if (name.includes("::")) sheet.load(`namespace ${name}`, written.line, sheet.moduleReferences);
     const isNamespace = !superclass && statements.length > 0 &&
@@ -213,7 +216,7 @@ export class RubyFile {
       });
     }
     sheet.lift(code);
-    [walker.nesting, walker.locals] = [nesting, locals];
+    Object.assign(walker, { nesting, locals, sendsNoRequests });
   }
 
   #inherit(base: SyntaxNode, { unit }: Holder, relation: "extends" | "mixes"): void {
@@ -254,6 +257,12 @@ export class RubyFile {
       return true;
     }
     walker.constants.set(left.text, walker.constants.has(left.text) ? "*" : textOf(value, walker));
+    // If a constant in its value goes, the file fails as it loads.
+    value.walk((part) => {
+      const written = constantOf(part);
+      if (written) sheet.load(walker.specifierOf(written), part.line, sheet.moduleReferences);
+      return !written && !/lambda|block/.test(part.type);
+    });
     const hash = sheet.hashOf(statement);
     for (const target of targets) {
       const name = this.#fullName(target);

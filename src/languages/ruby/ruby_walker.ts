@@ -1,6 +1,6 @@
 import type { Chain } from "../../model/facts.ts";
 import type { FactSheet } from "../scripting/fact_sheet.ts";
-import { MAX_TEXT, memberPattern, TextLocals } from "../scripting/text_patterns.ts";
+import { MAX_TEXT, memberPattern, suggestsMember, TextLocals } from "../scripting/text_patterns.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { anyEndingIn, PROGRAM, Signal, SIGNAL_OF_NAME } from "./conventions.ts";
 import { followSpecialCall } from "./special_calls.ts";
@@ -17,6 +17,9 @@ export class RubyWalker implements Place {
   nesting: readonly string[] = [];
   /** The patterns that the code has listed files by, which a computed `require` then loads. */
   globs: string[] = [];
+
+  /** Here `get` and `post` are no requests: they draw routes, or are the methods of an ordinary class. */
+  sendsNoRequests = false;
 
   /** `lift` may make a unit of a call, and then says so. */
   constructor(readonly sheet: FactSheet, readonly lift: (call: SyntaxNode) => boolean) {}
@@ -105,7 +108,7 @@ export class RubyWalker implements Place {
     if (CONSTANT_NAME.test(text)) {
       if (/\p{L}{2}/u.test(text)) sheet.useWhole(this.specifierOf(text), line);
     } else if (METHOD_NAME.test(text)) {
-      if (/\p{L}/u.test(text) && (!text.includes("*") || /\w{2}/.test(text))) {
+      if (suggestsMember(text)) {
         references.members.add(memberPattern(text));
       }
     } else {
@@ -159,7 +162,11 @@ export class RubyWalker implements Place {
     this.method(name);
     const [list, block] = [node.field("arguments"), node.field("block")];
     if (!followSpecialCall(node, name, this) && list) this.visit(list);
-    if (block) this.visit(block);
+    if (!block) return;
+    const outer = this.sendsNoRequests;
+    this.sendsNoRequests ||= receiver?.text.endsWith("routes") ?? false;
+    this.visit(block);
+    this.sendsNoRequests = outer;
   }
 
   #assignment(node: SyntaxNode): void {

@@ -21,6 +21,12 @@ export function followSpecialCall(call: SyntaxNode, name: string, walker: RubyWa
   if (!receiver && (Known.DEFINES_NAMES.has(name) || Known.VISIBILITIES.has(name))) {
     return argumentsOf(call).every(({ type }) => type === "simple_symbol");
   }
+  if (name === "method" && /^:(?:require|load)/.test(argumentsOf(call)[0]?.text ?? "")) {
+    requireListed(call, walker);
+    return true;
+  }
+  // With arguments it is a query of Active Record's.
+  if (name === "eager_load" && !call.field("arguments")) signals.add(Signal.loadsAny);
   if (name === "require" && receiver?.text === "Bundler") signals.add(Signal.requiresBundle);
   followReflection(call, name, walker);
   followFrameworks(call, name, walker);
@@ -34,18 +40,21 @@ function followRequire(call: SyntaxNode, name: string, walker: RubyWalker): bool
   const written = textOf(path, walker);
   const isUnknown = /^[*/]*(?:\.rb)?$/.test(written);
   const text = name === "require_relative" && !written.startsWith(HERE) ? `${HERE}/${written}` : written;
-  if (isUnknown && walker.globs.length > 0) {
-    for (const glob of walker.globs) {
-      sheet.load(`require ${glob}`, call.line);
-      // The files are loaded, and not read as data.
-      sheet.references.nearbyPaths.delete(`.${glob.slice(1)}`);
-      sheet.references.paths.delete(glob.replace(/^\*\//, ""));
-    }
-  } else if (isUnknown && name !== "require_relative") sheet.references.signals.add(Signal.loadsAny);
+  if (isUnknown && (walker.globs.length > 0 || name !== "require_relative")) requireListed(call, walker);
   else sheet.load(`require ${text}`, call.line);
   if (name === "load" && !text.endsWith(".rb")) sheet.path(text, true);
   walker.visitComputedParts(path);
   return true;
+}
+
+/** A computed path is one of those that the code has listed, or else any. */
+function requireListed(call: SyntaxNode, { sheet, globs }: RubyWalker): void {
+  if (globs.length === 0) sheet.references.signals.add(Signal.loadsAny);
+  for (const glob of globs) {
+    sheet.load(`require ${glob}`, call.line);
+    // The files are loaded, and not read as data.
+    sheet.forgetPath(glob);
+  }
 }
 
 function followReflection(call: SyntaxNode, name: string, walker: RubyWalker): void {
@@ -55,6 +64,8 @@ function followReflection(call: SyntaxNode, name: string, walker: RubyWalker): v
   const holder = isOwn ? `::${nesting[0]}` : constantOf(receiver);
   const first = call.field("arguments")?.namedChildren[0];
   if (Known.SENDS.has(name) && first) {
+    // A symbol is followed as any other, and `try(&:name)` takes a block.
+    if (first.type === "simple_symbol" || first.type === "block_argument") return;
     const pattern = memberPattern(textOf(first, walker));
     // In a block, `self` may be any object.
     if (pattern !== "*" || holder === undefined) return walker.method(pattern);
@@ -126,7 +137,7 @@ function followFrameworks(call: SyntaxNode, name: string, walker: RubyWalker): v
   } else if (name === "render" || name === "render_to_string") followRender(call, first, walker);
   if (!first || hasReceiver) return;
   const text = textOf(first, walker);
-  if (Known.REQUESTS.has(name) && !call.field("block")) references.signals.add(Signal.requests);
+  if (Known.REQUESTS.has(name) && isRequest(call, walker)) references.signals.add(Signal.requests);
   else if (Known.USES_SHARED.has(name)) references.signals.add(sharedGroup(text.includes("*") ? "*" : text));
   else if (name === "its") { for (const part of text.split(".")) walker.method(memberPattern(part)); }
   else if (/^(?:have|having|an_object_having)_attributes$/.test(name)) {
@@ -141,10 +152,17 @@ function followFrameworks(call: SyntaxNode, name: string, walker: RubyWalker): v
   }
 }
 
+function isRequest(call: SyntaxNode, walker: RubyWalker): boolean {
+  const isRoute = call.field("block") || argumentsOf(call)[0].type === "pair" || optionsOf(call).has("to");
+  return !isRoute && !walker.sendsNoRequests;
+}
+
 function followRender(call: SyntaxNode, first: SyntaxNode | undefined, walker: RubyWalker): void {
   const options = optionsOf(call);
   if (["json", "plain", "xml", "body", "html"].some((key) => options.has(key))) return;
-  const view = first?.type === "pair" ? options.get("partial") ?? options.get("template") : first;
+  const view = first?.type === "pair"
+    ? options.get("partial") ?? options.get("template") ?? options.get("action")
+    : first;
   // A component is named by its class.
   if (view?.type === "call" && /Component$/.test(constantOf(view.field("receiver")) ?? "")) return;
   const text = textOf(view, walker);

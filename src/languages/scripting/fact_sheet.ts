@@ -83,6 +83,11 @@ export class FactSheet {
     }
   }
 
+  forgetPath(text: string): void {
+    this.references.nearbyPaths.delete(`.${text.slice(1)}`);
+    this.references.paths.delete(text.replace(/^\*\//, ""));
+  }
+
   /** `hash` is the module's. */
   finish(hash: Hash): Facts {
     Object.assign(this.units[0], { hash }, this.moduleReferences.toReferences());

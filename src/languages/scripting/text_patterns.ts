@@ -23,6 +23,11 @@ export function memberPattern(text: string): string {
   return /^[\p{L}\p{N}_*]+[?!=]?$/u.test(text) ? text.replace(/\*.*\*/, "*") : "*";
 }
 
+/** Whether a string that is not known to name a member says enough about one to be taken for its name. */
+export function suggestsMember(text: string): boolean {
+  return /\p{L}/u.test(text) && (!text.includes("*") || /^[^*]{2}|[^*]{2}$/.test(text));
+}
+
 /** Whether `text` fits a pattern. It takes linear time, however many `*` there are. */
 export function fitsPattern(pattern: string, text: string): boolean {
   const [first, ...rest] = pattern.split("*");
