@@ -12,7 +12,13 @@ interface Side {
 }
 
 /** Seeds the names that a file now takes from elsewhere, or shows, differently. Says whether there are any. */
-export function diffImports(path: string, scopesBefore: Scopes, scopesAfter: Scopes, seeds: Seeds): boolean {
+export function diffImports(
+  path: string,
+  scopesBefore: Scopes,
+  scopesAfter: Scopes,
+  seeds: Seeds,
+  sourcesOf?: (node: number) => number[],
+): boolean {
   const before: Side = { scopes: scopesBefore, scope: scopesBefore.of(path) };
   const after: Side = { scopes: scopesAfter, scope: scopesAfter.of(path) };
   let isChanged = false;
@@ -25,7 +31,19 @@ export function diffImports(path: string, scopesBefore: Scopes, scopesAfter: Sco
   const means = (name: string): string => `uses ${name}, which means something else in ${path}`;
 
   for (const name of changedKeys(bindingsOf)) {
-    seeds.addIn(Kind.Unit, path, name, means(name));
+    const isRebound = [before, after].every(({ scope }) => scope?.bindings.has(name) || scope?.topLevel.has(name));
+    if (isRebound || !sourcesOf) seeds.addIn(Kind.Unit, path, name, means(name));
+    else {
+      // The file's own load-time code is compared step by step, and notices a name that comes or goes as missing.
+      const binding = seeds.nodes.findIn(Kind.Unit, path, name);
+      const tail = [{ file: path, unit: name, line: seeds.nodes.line(binding) }];
+      const users = new Set(sourcesOf(binding));
+      for (const user of users) {
+        if (seeds.nodes.kind(user) === Kind.Reference) sourcesOf(user).forEach((each) => users.add(each));
+        else if (user !== seeds.nodes.findIn(Kind.Load, path)) seeds.add(user, means(name), tail);
+      }
+      seeds.addIn(Kind.Starred, path, name, means(name), tail);
+    }
     for (const { scope } of [before, after]) {
       for (const { from, imported } of scope?.bindings.get(name) ?? []) {
         const { line } = scope!.facts.imports[from];

@@ -24,7 +24,10 @@ export function seedSource(change: FileChange, comparison: Comparison, seeds: Se
   const isLoadNoticed = !update || runsOtherCode(path, update.before, update.after) ||
     (!after && isRoot(path, comparison));
   const units = diffUnits(before, after, { isWhole, isLoadNoticed }, seeds);
-  if (update && diffImports(path, update.before, update.after, seeds) && !units.some(({ kind }) => kind === "module")) {
+  if (
+    update && diffImports(path, update.before, update.after, seeds, (node) => comparison.sourcesOf(node)) &&
+    !units.some(({ kind }) => kind === "module")
+  ) {
     units.unshift({ path, name: "", kind: "module", change: !before ? "added" : "edited", line: 1 });
   }
   if (!before || !after) {

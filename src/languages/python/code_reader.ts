@@ -181,7 +181,7 @@ export class CodeReader implements PathContext {
     this.#function?.walk((node) => {
       if (node.start > variable.start || node.end < variable.end) return false;
       const loop = node.type === "for_statement" ? node : node.child("for_in_clause");
-      if (loop?.field("left")!.text !== variable.text) return;
+      if (!loop?.field("left")!.text.split(/\W+/).includes(variable.text)) return;
       iterable = new RegExp(`\\b${variable.text} = `).test(node.text) ? undefined : loop.field("right");
     });
     return (iterable?.type === "identifier" && this.valueOf(iterable.text)) || iterable;

@@ -20,6 +20,7 @@ export class FileContext {
   readonly isInjected: boolean;
   /** It holds tests or their helpers, so a `client` in it may be a test client. */
   readonly isTestCode: boolean;
+  readonly usesTestFramework: boolean;
   readonly isSetupScript: boolean;
   readonly #defined = new Set<string>();
   /** Its top-level functions and classes. */
@@ -34,7 +35,8 @@ export class FileContext {
     this.isInjected = /^(from|import) (fastapi|litestar|typer|injector|dishka|pydantic)\b/m.test(source);
     this.isSetupScript = /^(setuptools|distutils\.core)\.setup$/.test(this.imports.canonical("setup")) ||
       source.includes("setuptools.setup(");
-    this.isTestCode = /def test|TestCase|\b(pytest|unittest|(django|rest_framework)\.test)\b/.test(source);
+    this.usesTestFramework = /^\s*(from|import) (pytest|unittest|(django|rest_framework)\.test)\b/m.test(source);
+    this.isTestCode = this.usesTestFramework || /def test|TestCase/.test(source);
     this.#hasStars = /import\s+\*/.test(source);
     const rebound = new Set([...source.matchAll(/^\s+global ([^\n#]+)/gm)].flatMap(([, names]) => names.split(/\W+/)));
     root.walk((node) => {

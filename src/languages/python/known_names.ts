@@ -43,7 +43,7 @@ export const DJANGO_MODEL_HOOKS: RegExp =
 
 /** Dunder methods are called by Python itself, and these by outside code on any object that it is handed. */
 export const PROTOCOL_MEMBERS: RegExp = anyOf(
-  "__\\w+__|_[a-z]\\w*[a-z]_|(test|setup|teardown|setUp|tearDown|pytest_)\\w*",
+  "__\\w+__|_[a-z]\\w*[a-z]_|(setup|teardown|setUp|tearDown|pytest_)\\w*",
   "write|writelines|flush|read|readline|readlines|readinto|seek|tell|close|aclose|fileno|isatty|keys|send|throw",
   "readable|writable|seekable|closed|encoding|find_spec|create_module|exec_module",
 );

@@ -37,7 +37,11 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
     parent: holder?.draft.index,
     bodyLine: firstLine !== undefined && firstLine > definition.child(":")!.line ? firstLine : undefined,
     test: isTest ? [...holder?.chain.split(".") ?? [], name].join("::") : undefined,
-    implicit: holder && (PROTOCOL_MEMBERS.test(name) || !!fixture) ? true : undefined,
+    implicit: holder &&
+        ((isTest && (/test|mixin|base|case/i.test(holder.chain) || file.usesTestFramework)) ||
+          PROTOCOL_MEMBERS.test(name) || !!fixture)
+      ? true
+      : undefined,
     accessor: holder && canonical.some((each) => /propert|cached|lazy|memoi|reify|etter$/i.test(each))
       ? true
       : undefined,

@@ -3,7 +3,7 @@ import type { ProjectEdge } from "../../language.ts";
 import { ANY_MODULE } from "../module_resolver.ts";
 import type { Surroundings } from "./framework.ts";
 
-const NEVER_IMPORTED = /(^|\/)(docs?|examples?|benchmarks?)\/|(^|\/)(conftest|setup|noxfile|__main__)\.py$/;
+const NEVER_IMPORTED = /(^|\/)(docs?|examples?|benchmarks?|\.\w+)\/|(^|\/)(conftest|setup|noxfile|__main__)\.py$/;
 
 /**
  * An import whose whole name is computed loads a plug-in. Its name is in a string, which is followed as such, or comes
