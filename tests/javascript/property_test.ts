@@ -6,15 +6,21 @@ import { generateProgram } from "./generate_program.ts";
 
 /** `PROPERTY_SEEDS=200` searches further, and tries every edit of each program. */
 const SEEDS = Number(Deno.env.get("PROPERTY_SEEDS") ?? 0);
+const RUNNER = new URL("./run_test_file.js", import.meta.url).href;
 
 async function run(files, tests) {
   using folder = new Folder().write(files);
   const runs = new Map<string, TestRun>();
   for (const test of tests) {
-    const worker = new Worker(new URL("./run_test_file.js", import.meta.url), { type: "module" });
-    worker.postMessage(["setup.js", test].map((path) => pathToFileURL(folder.path(path)).href));
-    runs.set(test, await new Promise((resolve) => worker.onmessage = ({ data }) => resolve(data)));
-    worker.terminate();
+    const modules = ["setup.js", test].map((path) => pathToFileURL(folder.path(path)).href);
+    // An empty environment keeps these programs out of the project's own coverage.
+    const options = {
+      args: ["run", "-A", "--no-config", RUNNER, ...modules],
+      clearEnv: true,
+      env: { DENO_DIR: folder.path(".deno") },
+    };
+    const { stdout } = await new Deno.Command(Deno.execPath(), options).output();
+    runs.set(test, JSON.parse(new TextDecoder().decode(stdout)));
   }
   return runs;
 }
