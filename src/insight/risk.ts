@@ -68,11 +68,21 @@ export function breakdownOf(input: RiskInput, author_concentration: number) {
   };
 }
 
-export function riskOf(terms: Breakdown): number {
+/** What each term adds to the risk. */
+export function sharesOf(terms: Breakdown) {
   const weights = RISK_WEIGHTS;
-  return rounded(
-    weights.churn * terms.churn + weights.coupling * terms.coupling + weights.coverage_gap * terms.coverage_gap +
-      weights.coverage_depth * (1 - terms.coverage_depth) + weights.author_concentration * terms.author_concentration +
-      weights.test_instability * terms.test_instability + terms.hidden_risk + terms.new_file_boost,
-  );
+  return {
+    churn: weights.churn * terms.churn,
+    coupling: weights.coupling * terms.coupling,
+    coverage_gap: weights.coverage_gap * terms.coverage_gap,
+    coverage_depth: weights.coverage_depth * (1 - terms.coverage_depth),
+    author_concentration: weights.author_concentration * terms.author_concentration,
+    test_instability: weights.test_instability * terms.test_instability,
+    hidden_risk: terms.hidden_risk,
+    new_file_boost: terms.new_file_boost,
+  };
+}
+
+export function riskOf(terms: Breakdown): number {
+  return rounded(Object.values(sharesOf(terms)).reduce((sum, share) => sum + share));
 }
