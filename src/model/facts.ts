@@ -14,6 +14,8 @@ export interface Facts {
   exports?: [name: string, chain: Chain][];
   /** The only names that a star import takes from this file (`__all__`). When absent it takes all. */
   starNames?: string[];
+  /** Names that must exist for the file to load, though loading neither runs nor reads them: a parameter's default. */
+  evaluates?: Chain[];
   /**
    * A few short labels that a project needs from every file without decoding its facts: its package, that it holds
    * tests, its `mod` items. Their meaning is the language's own.
@@ -23,6 +25,11 @@ export interface Facts {
   broken?: true;
   /** A name that goes missing is a compile error, which `signature` covers, and not a failure to load. */
   compiled?: true;
+  /**
+   * Its code is only in the programs that load it, and each test loads all that it is linked with. So what it adds to
+   * other files' types neither runs nor is compiled for any other test.
+   */
+  linked?: true;
   /** It was not parsed. Its one unit answers for every name. */
   opaque?: true;
 }

@@ -104,8 +104,8 @@ function bindingsOf(scope: FileScope, scopes: Scopes): Map<string, string> {
       const isKnown = targets.some((target) =>
         target.kind === "module" || target.kind === "group" || "module" in target
       );
-      const { specifier, private: isPrivate } = scope.facts.imports[from];
-      return `${isKnown ? "" : specifier} ${describeTargets(targets)} ${imported} ${isPrivate}`;
+      const { specifier, private: isPrivate, strict } = scope.facts.imports[from];
+      return `${isKnown ? "" : specifier} ${describeTargets(targets)} ${imported} ${isPrivate} ${strict}`;
     });
     return [name, [...new Set(meanings)].join()];
   }));

@@ -63,13 +63,26 @@ export function seedData(path: string, comparison: Comparison, seeds: Seeds): Ju
   }
   const home = isSettings || (isAboutTheProject(path) && !isInTestFolder(path)) ? undefined : homeOf(path, comparison);
   seedFolders(path, seeds, isHarmless && home === undefined);
-  if (home === undefined || named === "file") {
+  if (home === undefined || named === "file" || isInNamedFolder(path, home, comparison)) {
     return named ? { finding: data, unlessUnreached: named === "file" ? undefined : fallback } : { finding: fallback };
   }
   for (const source of sourcesUnder(home, comparison)) {
     seeds.addIn(Kind.Load, source, "", `loads ${source}, which may read ${path}`, [fileStep(path)]);
   }
   return { finding: { kind: "data", reason: `lies among the source in ${home}` }, unlessUnreached: fallback };
+}
+
+/** Whether code spells out the way to a folder of data, below `home`, that holds the file. */
+function isInNamedFolder(path: string, home: string, comparison: Comparison): boolean {
+  const folder = foldersAbove(path).findLast((each) => each.length > home.length);
+  return folder !== undefined &&
+    comparison.strings.matching(path).some(({ node, text }) =>
+      `/${text}/`.includes(`/${folder}/`) && isUsedString(node, comparison)
+    );
+}
+
+function isUsedString(node: number, comparison: Comparison): boolean {
+  return comparison.sourcesOf(node).some((source) => comparison.nodes.kind(source) !== Kind.Path);
 }
 
 async function rulingsOn(edit: FileEdit, comparison: Comparison, context: JudgeContext): Promise<FileRuling[]> {
@@ -112,8 +125,7 @@ function seedNamers(
 ): "file" | "place" | undefined {
   const { nodes, strings } = comparison;
   const reason = `reads ${path}`;
-  const isUsed = (node: number): boolean =>
-    comparison.sourcesOf(node).some((source) => nodes.kind(source) !== Kind.Path);
+  const isUsed = (node: number): boolean => isUsedString(node, comparison);
   let best: "file" | "place" | undefined;
   for (const alias of aliasesOf(path, comparison)) {
     const file = nodes.find(Kind.File, NONE, alias);

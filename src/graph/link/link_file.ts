@@ -35,6 +35,7 @@ class FileLinker {
     const { scope, fragment } = this;
     fragment.edge(this.#whole, this.#load);
     this.#linkReferences(scope.facts.units[0], this.#load, this.#load);
+    for (const chain of scope.facts.evaluates ?? []) this.#breaksLoadIfMissing(this.#meaningOf(chain));
     for (const definition of scope.definitions.values()) this.#linkDefinition(definition);
     this.#linkBindings();
     this.#linkTypes();
@@ -63,7 +64,9 @@ class FileLinker {
       const meaning = this.#meaningOf(owner);
       const holders = [...meaning.definitions].filter(canLive);
       linkMember(definition, holders, fragment);
-      for (const { scope } of holders) fragment.edge(fragment.inFile(Kind.Types, scope.path), this.#own(Kind.Types));
+      for (const { scope } of this.scope.facts.linked ? [] : holders) {
+        fragment.edge(fragment.inFile(Kind.Types, scope.path), this.#own(Kind.Types));
+      }
     }
     if (canLive(definition)) linkClass(definition, fragment);
     for (const unit of definition.units) {
@@ -73,6 +76,7 @@ class FileLinker {
         fragment.edge(used, this.#reference(base, true));
         this.#breaksLoadIfMissing(this.#meaningOf(base));
       }
+      if (unit.kind === "variable" && named !== used) this.#linkValue(unit, named);
       if (unit.eager) {
         const eager = resolver.nodeOf(Kind.Eager, definition);
         nodes.setLine(eager, unit.line);
@@ -85,6 +89,16 @@ class FileLinker {
       if (unit.unlessAsked) fragment.edge(this.#load, used, -fragment.global(Kind.Signal, unit.listens![0]));
       for (const signal of unit.provides ?? []) fragment.edge(fragment.global(Kind.Signal, signal), used);
       if (unit.kind === "test" || unit.test !== undefined) fragment.edge(this.#own(Kind.Test), used);
+    }
+  }
+
+  /** Whoever only asks about `ALLOWED = [ADMIN]`, without running what it holds, still depends on `ADMIN`. */
+  #linkValue(variable: References, named: number): void {
+    for (const chain of variable.uses ?? []) {
+      const { definitions } = this.#meaningOf(chain);
+      const isValue = definitions.size > 0 &&
+        [...definitions].every((each) => isClass(each) || each.units.every(({ kind }) => kind === "variable"));
+      if (isValue) this.fragment.edge(named, this.#reference(chain, false));
     }
   }
 
@@ -206,8 +220,14 @@ class FileLinker {
     const { scope, fragment, fragment: { resolver } } = this;
     return remember(this.#imports, index, () => [
       ...resolver.scopes.targets(scope, index).map((target) => fragment.loadNode(target, scope.path)),
-      ...scope.facts.imports[index].whole ? fragment.nodesOf(resolver.importedBy(scope, index), true) : [],
+      ...scope.facts.imports[index].whole ? this.#wholeUse(resolver.importedBy(scope, index)) : [],
     ]);
+  }
+
+  /** A class that a string names is built by code that we may not see, which can call any member. */
+  #wholeUse(meaning: Meaning): number[] {
+    const classes = [...meaning.definitions].filter(isClass);
+    return [...this.fragment.nodesOf(meaning, true), ...classes.map((each) => this.fragment.exactUse(each, "*"))];
   }
 
   #meaningOf(chain: Chain): Meaning {

@@ -8,6 +8,17 @@ export function dottedName(node: SyntaxNode | undefined): string | undefined {
   return holder === undefined ? undefined : `${holder}.${node.children.at(-1)!.text}`;
 }
 
+/** The first part of a dotted name. */
+export function rootOf(name: string): string {
+  const dot = name.indexOf(".");
+  return dot < 0 ? name : name.slice(0, dot);
+}
+
+/** Whether a dotted name is a class's, going by its capital. */
+export function isClassName(name: string | undefined): name is string {
+  return name !== undefined && /(^|\.)_?\p{Lu}[^.]*$/u.test(name);
+}
+
 /** Every argument of a call. A lone generator counts as one. */
 export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
   const list = call.field("arguments");

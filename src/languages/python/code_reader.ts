@@ -3,10 +3,10 @@ import { joinPaths } from "../../model/paths.ts";
 import { GUESS } from "../opaque_facts.ts";
 import type { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { dottedName, parameterNames } from "./call_syntax.ts";
+import { dottedName, isClassName, parameterNames, rootOf } from "./call_syntax.ts";
 import type { FileContext } from "./file_context.ts";
 import { isImport } from "./import_table.ts";
-import { STORING_METHODS } from "./known_names.ts";
+import { DESCRIPTIVE, STORING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
 import { mayBeCalled } from "./may_be_called.ts";
 import { type PathContext, pathPattern, THIS_FILE } from "./path_expressions.ts";
@@ -14,10 +14,6 @@ import { mainModules, readText } from "./read_text.ts";
 import { ANY_URL, isClientName, leaksClient } from "./requests.ts";
 import { readSpecialCall } from "./special_calls.ts";
 import { isBareString, stringPattern, stringText } from "./strings.ts";
-
-/** Names that describe an object and run none of its code. */
-export const DESCRIPTIVE =
-  /^__(name|qualname|module|doc|file|path|version|annotations|defaults|kwdefaults|code|signature)__$/;
 
 const LITERALS = /^((concatenated_)?string|(list|dictionary|set)(_comprehension)?|tuple)$/;
 
@@ -51,6 +47,11 @@ export class CodeReader implements PathContext {
   nameOf(node: SyntaxNode | undefined): string {
     const name = dottedName(node);
     return name === undefined ? "" : this.scope?.has(rootOf(name)) ? `(local).${name}` : this.file.canonical(name);
+  }
+
+  /** Whether the code being read is a test function's own. */
+  get isInTest(): boolean {
+    return this.#function?.field("name")?.text.startsWith("test") ?? false;
   }
 
   /** Reads a function's defaults and body. With `isMethod`, its first parameter is `self`. */
@@ -202,7 +203,7 @@ export class CodeReader implements PathContext {
     };
     for (;;) {
       if (node.type === "attribute") {
-        push(node.children.at(-1)!.text);
+        push(unmangled(node.children.at(-1)!.text));
         node = node.children[0];
       } else if (node.type === "call" && !isCalled) {
         if (this.#isSelf(node)) return this.#useOwn(segments);
@@ -340,7 +341,8 @@ export class CodeReader implements PathContext {
 
   #readComprehension(node: SyntaxNode): void {
     // The first iterable is evaluated outside: `[row for row in row]`.
-    const first = node.child("for_in_clause")?.field("right");
+    let first = node.child("for_in_clause")?.field("right");
+    while (first?.type === "call" || first?.type === "subscript") first = first.children[0];
     const outer = this.scope;
     if (first?.type === "identifier" || first?.type === "attribute") this.read(first);
     this.scope = new LocalScope(node, outer);
@@ -379,9 +381,7 @@ export class CodeReader implements PathContext {
   #classOfValue(name: string): string | undefined {
     const value = this.valueOf(name);
     const callee = value?.type === "call" ? dottedName(value.children[0]) : undefined;
-    return callee !== undefined && /(^|\.)_?\p{Lu}[^.]*$/u.test(callee) && !this.scope!.has(rootOf(callee))
-      ? callee
-      : undefined;
+    return isClassName(callee) && !this.scope!.has(rootOf(callee)) ? callee : undefined;
   }
 
   #useOwn(segments: readonly string[]): void {
@@ -420,15 +420,15 @@ export class CodeReader implements PathContext {
   }
 }
 
+/** Outside `Cart`, its `__tax` is spelled `_Cart__tax`. */
+function unmangled(member: string): string {
+  return member[0] === "_" ? member.replace(/^_\p{Lu}[^_]*(?=__)/u, "") : member;
+}
+
 function isReflective(segment: string): boolean {
   return segment === "__dict__" || segment.startsWith("__subclasses__");
 }
 
 function bare(segment: string): string {
   return segment.endsWith("()") ? segment.slice(0, -2) : segment;
-}
-
-export function rootOf(name: string): string {
-  const dot = name.indexOf(".");
-  return dot < 0 ? name : name.slice(0, dot);
 }

@@ -1,9 +1,8 @@
 import type { Containment } from "../../model/facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { calleeOf, dottedName } from "./call_syntax.ts";
-import { DESCRIPTIVE, rootOf } from "./code_reader.ts";
+import { calleeOf, dottedName, rootOf } from "./call_syntax.ts";
 import type { FileContext } from "./file_context.ts";
-import { INERT_CALLS, LOOKING_CALLS, READING_METHODS } from "./known_names.ts";
+import { DESCRIPTIVE, INERT_CALLS, LOOKING_CALLS, READING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
 
 /** What a call of the function does besides giving its result; `undefined` if it may do more than that. */

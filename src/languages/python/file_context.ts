@@ -2,7 +2,8 @@ import { remember } from "../../model/collections.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { calleeOf, dottedName, undecorated } from "./call_syntax.ts";
 import { ImportTable } from "./import_table.ts";
-import { APPLICATIONS, CONTAINER_TYPES, SIGNALS_BY_NAME } from "./known_names.ts";
+import { APPLICATIONS, CONTAINER_TYPES, REMOTE_CALLS, SIGNALS_BY_NAME } from "./known_names.ts";
+import { REMOTE_REQUEST } from "./requests.ts";
 
 /** The commonest built-ins. Leaving them out of the facts saves much, and a file that defines one still uses its own. */
 const BUILT_INS = new Set(
@@ -27,7 +28,7 @@ export class FileContext {
   readonly definitions: Set<string> = new Set();
   readonly #commandGroups = new Set<string>();
   readonly #signals = new Map<string, string[]>();
-  readonly #hasStars: boolean;
+  readonly hasStars: boolean;
 
   constructor(readonly root: SyntaxNode) {
     this.imports = new ImportTable(root);
@@ -36,10 +37,14 @@ export class FileContext {
     this.isSetupScript = /^(setuptools|distutils\.core)\.setup$/.test(this.imports.canonical("setup")) ||
       source.includes("setuptools.setup(");
     this.usesTestFramework = /^\s*(from|import) (pytest|unittest|(django|rest_framework)\.test)\b/m.test(source);
-    this.isTestCode = this.usesTestFramework || /def test|TestCase/.test(source);
-    this.#hasStars = /import\s+\*/.test(source);
+    this.isTestCode = this.usesTestFramework || /def test|TestCase/.test(source) ||
+      // A mixin of tests uses a client that it was never given.
+      (/\bself\.client\.(get|post|put|patch|delete)\(/.test(source) && !/\bclient(: .*)? = |def client/.test(source));
+    this.hasStars = /import\s+\*/.test(source);
     const rebound = new Set([...source.matchAll(/^\s+global ([^\n#]+)/gm)].flatMap(([, names]) => names.split(/\W+/)));
     root.walk((node) => {
+      // Operators have a left side too.
+      if (node.type.endsWith("_operator")) return false;
       const [definition, decorators] = undecorated(node);
       const name = definition.type.endsWith("_definition") ? definition.field("name") : node.field("left");
       if (!name) return node === root || /statement|block|clause/.test(node.type);
@@ -69,7 +74,7 @@ export class FileContext {
   }
 
   isBuiltIn(name: string): boolean {
-    return BUILT_INS.has(name) && !this.#hasStars && !this.#defined.has(name) && !this.imports.isImported(name);
+    return BUILT_INS.has(name) && !this.hasStars && !this.#defined.has(name) && !this.imports.isImported(name);
   }
 
   isContainer(name: string): boolean {
@@ -107,6 +112,7 @@ export class FileContext {
       const [name] = chain.split("(", 1);
       if (!this.imports.isImported(name.split(".", 1)[0])) return [];
       const canonical = this.imports.canonical(name);
+      if (this.isTestCode && REMOTE_CALLS.test(canonical)) return [REMOTE_REQUEST];
       return SIGNALS_BY_NAME.flatMap(([pattern, signal]) => pattern.test(canonical) ? signal : []);
     });
   }

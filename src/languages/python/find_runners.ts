@@ -17,16 +17,18 @@ const SKIPPED_FOLDERS = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_
 const LAUNCHERS = [["uv.lock", "uv"], ["poetry.lock", "poetry"], ["pdm.lock", "pdm"], ["Pipfile.lock", "pipenv"]];
 
 /** Each project's runner, with the files that it would collect. A file belongs to the nearest project that does. */
-export function findRunners(
+export async function findRunners(
   files: ProjectFiles,
   projects: ReadonlyMap<string, PythonProject>,
-): [PythonRunner, PythonProject][] {
+): Promise<[PythonRunner, PythonProject][]> {
+  const texts = await files.read(files.paths.filter((path) => /(^|\/)test[^/]*\.txt$/.test(path)));
+  const withoutExamples = new Set([...texts].flatMap(([path, text]) => text.includes(">>> ") ? [] : path));
   // A folder that only has packaging or a `manage.py` of its own still takes pytest's settings from above.
   const settingsFor = (folder: string): PythonProject | undefined =>
     foldersAbove(joinPaths(folder, "file")).map((each) => projects.get(each)).find((project) => project?.pytest);
   const owned = new Map<PythonProject, string[]>();
   for (const path of files.paths) {
-    if (!/\.(py|txt|rst|md)$/.test(path)) continue;
+    if (!/\.(py|txt|rst|md)$/.test(path) || withoutExamples.has(path)) continue;
     append(owned, projects.get(foldersAbove(path).find((folder) => projects.has(folder))!)!, path);
   }
   const found = new Map<PythonProject, { name: PythonRunner["name"]; tests: string[] }>();
@@ -113,7 +115,7 @@ function collector({ folder, pytest = {} }: PythonProject, files: ProjectFiles):
       ? ((named(path) || starts.includes(path)) && (hasOwnNames || mayHoldTests(path, files))) ||
         (options.includes("--doctest-modules") && labels.includes("doctest") &&
           !/^(setup|__main__)\.py$/.test(nameOf(path)))
-      : isDoctestText(path) && options.some((option) => option.startsWith("--doctest"));
+      : isDoctestText(path) && !options.includes("no:doctest");
     return holdsTests && isUnder(path, folder) && !ignored.some((pattern) => pattern.test(path)) &&
       starts.some((start) =>
         foldersAbove(path).every((each) => !isUnder(each, start) || each === start || !skipped(each))

@@ -27,6 +27,11 @@ export function judgeSettings(edit: FileEdit, context: JudgeContext): FileRuling
   if (name === "MANIFEST.in") return { reason: "only says what goes in a source archive", affects: [] };
   // Lazy loaders read a package's own stub as they run.
   if (name.endsWith(".pyi") && name !== "__init__.pyi") return { reason: "only holds types", affects: [] };
+  const [, home, test] = /^(.*\/)(?:__snapshots__|snapshots|cassettes)\/(?:snap_)?(\w+)[./]/.exec(edit.path) ?? [];
+  const owner = `${home}${test}.py`;
+  if (context.runners.some(({ tests }) => test !== undefined && tests.includes(owner))) {
+    return { reason: "holds what a test recorded", affects: [{ test: owner }] };
+  }
   const isSample = /(^|\/)(tests?|testing)\/.*\//.test(edit.path) && name !== "pytest.ini";
   if (isSample || ![...SETTINGS_FILES, ".python-version", ".coveragerc"].includes(name)) return undefined;
 

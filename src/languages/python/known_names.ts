@@ -5,6 +5,10 @@ function anyOf(...patterns: string[]): RegExp {
   return new RegExp(`^(?:${patterns.join("|").replaceAll(".", "\\.").replaceAll("…", ".*")})$`);
 }
 
+/** Names that describe an object and run none of its code. */
+export const DESCRIPTIVE: RegExp =
+  /^__(name|qualname|module|doc|file|path|version|annotations|defaults|kwdefaults|code|signature)__$/;
+
 /** Calls and decorators that build a value, and neither run nor keep elsewhere what they are given. */
 export const INERT_CALLS: RegExp = anyOf(
   "property|staticmethod|classmethod|object|dict|list|tuple|set|frozenset|range|slice|super",
@@ -13,6 +17,7 @@ export const INERT_CALLS: RegExp = anyOf(
   "contextlib.(async)?contextmanager|logging.getLogger|threading.(R?Lock|local)|contextvars.ContextVar",
   "operator.(attrgetter|itemgetter|methodcaller)|types.(MappingProxyType|SimpleNamespace)|warnings.deprecated",
   "pytest.(mark.…|fixture|param|hookimpl)|pytest_asyncio.fixture|unittest.(skip…|expectedFailure)|(unittest.)?mock.patch…",
+  "fastapi.(Depends|Security|Query|Path|Body|Header|Cookie|Form|File)",
   "django.(urls|conf.urls).(path|re_path|url|include)|django.utils.(functional|translation|decorators).…",
   "django.(views.decorators|contrib.auth.decorators).…|django.db.transaction.atomic|django.test.(utils.)?(override_settings|tag)",
   "textwrap.dedent|urllib.parse.urljoin|os.path.(join|dirname|abspath)|pathlib.Path|numpy.array|click.(command|group|option|argument|pass_\\w+|\\w+_option|make_pass_decorator)|numba.n?jit|…\\b(setter|getter|deleter)",
@@ -47,6 +52,9 @@ export const PROTOCOL_MEMBERS: RegExp = anyOf(
   "write|writelines|flush|read|readline|readlines|readinto|seek|tell|close|aclose|fileno|isatty|keys|send|throw",
   "readable|writable|seekable|closed|encoding|find_spec|create_module|exec_module",
 );
+
+/** Methods with common names that are hooks of logging or scikit-learn, going by their first parameter. */
+export const PROTOCOL_SIGNATURES: RegExp = anyOf("(filter|format) record|(fit|transform|predict|score)\\w* X");
 
 /** Methods of strings and containers that run none of what these hold. */
 export const READING_METHODS: RegExp = anyOf(
@@ -134,8 +142,16 @@ export const SIGNALS_BY_NAME: readonly (readonly [RegExp, string])[] = [
     "python:entry-points",
   ],
   [anyOf("django.contrib.admin.site.(urls|_registry|get_\\w+|check)\\b…"), "django:admin"],
+  // The examples in a document may import anything.
+  [anyOf("doctest.(testfile|DocFileSuite)|(sybil|mktestdocs|pytest_examples|nbclient|papermill)\\b…"), "python:shell"],
   [anyOf("doctest.(testmod|DocTestSuite|DocTestFinder|run_docstring_examples)"), "python:doctest"],
 ];
+
+/** What a test talks to a server with. */
+export const REMOTE_CALLS: RegExp = anyOf(
+  "(requests|httpx).(get|post|put|patch|delete|head|request|Session|Client)|urllib.request.urlopen",
+  "aiohttp.ClientSession|http.client.HTTPConnection|selenium.webdriver.…|playwright.\\w+.a?sync_playwright",
+);
 
 /** Fixtures that plug-ins ask for when a project defines them. */
 export const PLUGIN_FIXTURES: RegExp = anyOf(

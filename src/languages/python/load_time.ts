@@ -2,8 +2,8 @@ import type { Chain, Destination, LoadStep } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
 import { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { argumentsOf, calleeOf, dottedName } from "./call_syntax.ts";
-import { CodeReader, rootOf } from "./code_reader.ts";
+import { argumentsOf, calleeOf, dottedName, isClassName, rootOf } from "./call_syntax.ts";
+import { CodeReader } from "./code_reader.ts";
 import type { FileContext } from "./file_context.ts";
 import { INERT_CALLS, STORING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
@@ -12,7 +12,7 @@ const REFLECTIVE =
   /^(getattr|setattr|hasattr|isinstance|issubclass|type|vars|dir|globals|eval|exec|open|__import__|(importlib|os|pathlib|subprocess|inspect|pkgutil|pytest|runpy|glob)\..*)$/;
 const DESCRIPTIONS =
   /^(description|long_description\w*|author\w*|maintainer\w*|licen[cs]e\w*|keywords|classifiers|url|download_url|project_urls)$/;
-const MOUNTING_METHODS = /^(include_router|register_blueprint|add_url_rule|add_api_route|mount)$/;
+const MOUNTING_METHODS = /^(include_router|register_blueprint|add_url_rule|add_api_route|mount|add_command|add_typer)$/;
 
 /** The code that runs as a file loads: its hash, and what it refers to. */
 export class LoadTime {
@@ -34,6 +34,11 @@ export class LoadTime {
       hash: node.hashInto(new Hasher().text(context), (part) => this.#isDescription(part)).digest(),
       ...only,
     });
+  }
+
+  /** Counts a fact about the loading that no one piece of syntax holds. */
+  countFact(text: string): void {
+    this.steps.push({ hash: new Hasher().text(text).digest() });
   }
 
   /** What a step that only calls functions by name, to define something, calls. */
@@ -77,7 +82,13 @@ export class LoadTime {
   value(node: SyntaxNode | undefined, keeper: Chain, context: string, holder?: ClassBody): void {
     node?.walk((part) => {
       if (part.type === "lambda") return false;
-      const isComputed = LocalScope.opens(part) && hasCall(part, this.file);
+      const table = holder ? undefined : tableLookedUp(part, this.file);
+      if (table !== undefined) {
+        // The key may be gone.
+        this.count(part, context);
+        this.references.mentions.add(table);
+      }
+      const isComputed = LocalScope.opens(part) ? hasCall(part, this.file) : operatesOnInstance(part, this.file);
       if (!isComputed && (part.type !== "call" || this.#isInert(part))) return true;
       this.count(part, `${context} ${keeper}`, this.#onlyCalls(part, false));
       if (isComputed) this.run(part, holder);
@@ -100,7 +111,7 @@ export class LoadTime {
     }
     this.count(node, `${context} ${value}`, this.#onlyCalls(node, true));
     if (name !== undefined && this.file.isApplication(rootOf(name))) {
-      this.references.mentions.add(rootOf(name));
+      this.#mentionHolder(rootOf(name));
       handoffs.push({ value, to: { variable: rootOf(name) } });
       for (const argument of node.type === "call" ? argumentsOf(node) : []) {
         this.value(argument, value, context, holder);
@@ -183,7 +194,7 @@ export class LoadTime {
       !(isStore && reader.isContainer(receiver)) &&
       !(MOUNTING_METHODS.test(method) && this.file.isApplication(receiver.text))
     ) return false;
-    this.references.mentions.add(receiver.text);
+    this.#mentionHolder(receiver.text);
     const values = node.type === "call" ? argumentsOf(node) : [...target!.fields("subscript"), node.field("right")!];
     for (const value of values) {
       this.#handOver(value.field("value") && value.type === "keyword_argument" ? value.field("value")! : value, {
@@ -202,6 +213,11 @@ export class LoadTime {
       this.#handOver(value, { variable: root }, undefined);
     }
     return true;
+  }
+
+  /** A group of commands is a function, and to mention a function is to run it. */
+  #mentionHolder(name: string): void {
+    if (!this.file.definitions.has(name)) this.references.mentions.add(name);
   }
 
   #isInert(call: SyntaxNode): boolean {
@@ -234,6 +250,21 @@ function isInertCall(call: SyntaxNode, file: FileContext): boolean {
     argumentsOf(call).some((node) => /^(identifier|attribute)$/.test(node.type) && !file.isContainer(node.text));
   return (INERT_CALLS.test(name) && !iterates) ||
     (callee.type === "attribute" && callee.children[0].type === "string" && callee.children.at(-1)!.text !== "format");
+}
+
+/** The name of the table in `RATES["high"]`. */
+function tableLookedUp(node: SyntaxNode, file: FileContext): string | undefined {
+  if (node.type !== "subscript" || !/^(string|integer)$/.test(node.field("subscript")!.type)) return undefined;
+  const name = dottedName(node.children[0]) ?? "";
+  return file.isContainer(name) || /(^|\.)[A-Z_]{2,}$|\.environ$/.test(name) ? name : undefined;
+}
+
+/** Whether it is an operator on an object that the file builds, which runs a method of that object. */
+function operatesOnInstance(node: SyntaxNode, file: FileContext): boolean {
+  return /^(binary|unary|comparison)_operator$/.test(node.type) && node.children.some((operand) => {
+    const value = operand.type === "identifier" ? file.constants.get(operand.text) : operand;
+    return value?.type === "call" && isClassName(dottedName(value.children[0])) && !isInertCall(value, file);
+  });
 }
 
 function hasCall(node: SyntaxNode, file: FileContext): boolean {

@@ -4,7 +4,7 @@ import type { PathContext } from "./path_expressions.ts";
 
 /**
  * Whether the value of an expression is called in its function, or returned or passed on to be called. A value that is
- * compared, printed, yielded or stored is taken for data.
+ * compared, printed, yielded, or stored where its file calls nothing, is taken for data.
  */
 export function mayBeCalled(value: SyntaxNode, definition: SyntaxNode, context: PathContext): boolean {
   // These only forward a name that their caller has spelled out.
@@ -18,7 +18,9 @@ export function mayBeCalled(value: SyntaxNode, definition: SyntaxNode, context: 
   definition.walk((node) => {
     if (node.type === "assignment" || node.type === "named_expression") {
       const target = node.field("left") ?? node.field("name")!;
-      if (target.type === "identifier" && isValue(node.field("right") ?? node.field("value"))) names.add(target.text);
+      if (!isValue(node.field("right") ?? node.field("value"))) return;
+      if (target.type === "identifier") names.add(target.text);
+      else isCalled ||= isCalledInFile(target);
     } else if (node.type === "return_statement") isCalled ||= node.children.some(isValue);
     else if (node.type === "call") {
       const name = context.nameOf(node.children[0]);
@@ -28,4 +30,11 @@ export function mayBeCalled(value: SyntaxNode, definition: SyntaxNode, context: 
     }
   });
   return isCalled;
+}
+
+/** Whether the file calls what `self.handler` or `handlers[name]` holds. */
+function isCalledInFile(target: SyntaxNode): boolean {
+  const holder = target.type === "subscript" ? target.children[0] : target;
+  const name = RegExp.escape((holder.field("attribute") ?? holder).text);
+  return new RegExp(`\\b${name}${holder === target ? "" : "\\[[^\\n\\]]*\\]"}\\(`).test(target.source.text);
 }

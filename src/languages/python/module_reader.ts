@@ -1,9 +1,11 @@
 import type { Facts, Unit } from "../../model/facts.ts";
 import { joinPaths } from "../../model/paths.ts";
+import { GUESS } from "../opaque_facts.ts";
 import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { argumentsOf, dottedName, undecorated } from "./call_syntax.ts";
+import { argumentsOf, calleeOf, dottedName, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
+import { definitionOrder } from "./definition_order.ts";
 import type { FileContext } from "./file_context.ts";
 import { INERT_CALLS } from "./known_names.ts";
 import { isImport, OWN_PACKAGES } from "./import_table.ts";
@@ -23,6 +25,10 @@ const DJANGO_SETTINGS: Readonly<Record<string, string>> = {
   ASGI_APPLICATION: "django:server",
   TEMPLATES: "python:render",
 };
+
+/** Library calls that import what a file of settings names. */
+const CONFIGURED_IMPORTS = /\b(dictConfig|fileConfig|import_string|instantiate)\(/;
+const SERVED_APPLICATION = /= (\w+\.)?(Flask|Quart|FastAPI|Starlette|Litestar|Sanic|web\.Application)\(/;
 
 /** Where a statement stands. */
 interface Place {
@@ -53,6 +59,9 @@ export class ModuleReader {
       readDoctests(docstring, list);
     }
     this.#readBlock(root, { context: "", isGuarded: false, isForTypes: false });
+    const { hazards, evaluates } = definitionOrder(root);
+    for (const hazard of hazards) list.load.countFact(hazard);
+    this.#bindStarredSubmodules();
     const { imports } = list.file.imports;
     for (const name of ["pytest", "unittest", "django"]) {
       if (imports.some(({ specifier }) => specifier.split(/[.:]/, 1)[0] === name)) list.declares.add(name);
@@ -60,6 +69,10 @@ export class ModuleReader {
     if (imports.some(({ star, bindings }) => star || bindings?.some(([name]) => /^[Tt]est|Tests?$/.test(name)))) {
       list.mayHoldTests = true;
     }
+    // pytest-bdd makes tests from the scenarios of a file.
+    if (imports.some(({ specifier }) => specifier.startsWith("pytest_bdd"))) list.mayHoldTests = true;
+    if (CONFIGURED_IMPORTS.test(root.text)) list.declares.add("configures");
+    if (SERVED_APPLICATION.test(root.text)) list.declares.add("application");
     if (imports.some(({ specifier }) => specifier === "*")) list.declares.add("imports any");
     if (!list.mayHoldTests && !broken) list.declares.add("no tests");
     // A set-up script reads the README for the package's description, which no test depends on.
@@ -73,11 +86,23 @@ export class ModuleReader {
     const module = { steps, name: "", kind: "module" as const, line: 1, endLine: root.endLine, hash: list.load.hash };
     return {
       units: [{ ...module, ...list.load.references.toReferences() }, ...list.units()],
+      evaluates: evaluates.length > 0 ? evaluates : undefined,
       imports,
       starNames: this.#starNames ?? undefined,
       declares: list.declares.size > 0 ? [...list.declares].sort() : undefined,
       broken: broken || hasBadIndent(root) ? true : undefined,
     };
+  }
+
+  /** A star import also loads each submodule that `__all__` names. */
+  #bindStarredSubmodules(): void {
+    const { file } = this.#list;
+    if (file.hasStars || file.defines("__getattr__")) return;
+    for (const name of this.#starNames ?? []) {
+      if (!file.defines(name) && !file.imports.isImported(name)) {
+        file.imports.add({ specifier: `${GUESS}.${name}`, line: 1, bindings: [[name, ""]] });
+      }
+    }
   }
 
   #readBlock(block: SyntaxNode, place: Place): void {
@@ -197,7 +222,12 @@ export class ModuleReader {
       // The routes without their views, for those who only turn names into URLs.
       node.hashInto(list.onSignal("django:urls", node).hasher);
     }
-    if (/^test/.test(name)) list.mayHoldTests = true;
+    if (/^[Tt]est/.test(name) || value?.text.endsWith("TestCase")) list.mayHoldTests = true;
+    if (isFixtureCall(value, list.file)) {
+      // Neither its name nor what it asks for is in sight.
+      unit.onLoad = true;
+      references.signals.add("fixture:*");
+    }
     for (
       const text
         of (READ_BY_RUNNERS.test(name) && !place.isGuarded && node.type === "assignment"
@@ -252,6 +282,12 @@ export class ModuleReader {
       return !node.type.endsWith("_definition");
     });
   }
+}
+
+/** `pytest.fixture(make)` or `pytest.fixture(scope="module")(make)`. */
+function isFixtureCall(value: SyntaxNode | undefined, file: FileContext): boolean {
+  return value?.type === "call" && file.canonical(dottedName(calleeOf(value.children[0])) ?? "") === "pytest.fixture" &&
+    argumentsOf(value).some(({ type }) => type !== "keyword_argument");
 }
 
 /** A variable that is another name for something does with its arguments what that does. */

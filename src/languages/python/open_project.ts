@@ -2,12 +2,14 @@ import type { Project, ProjectFiles } from "../language.ts";
 import { findProjects } from "./find_projects.ts";
 import { findRunners } from "./find_runners.ts";
 import { alembicEdges } from "./frameworks/alembic.ts";
+import { configuredNameEdges } from "./frameworks/configured_names.ts";
 import { djangoEdges } from "./frameworks/django.ts";
 import { entryPointEdges } from "./frameworks/entry_points.ts";
 import type { FrameworkRule } from "./frameworks/framework.ts";
 import { nativeModuleEdges } from "./frameworks/native_modules.ts";
 import { pluginLoadingEdges } from "./frameworks/plugin_loading.ts";
 import { pytestEdges } from "./frameworks/pytest.ts";
+import { serverEdges } from "./frameworks/servers.ts";
 import { templateEdges } from "./frameworks/templates.ts";
 import { judgeSettings } from "./judge_settings.ts";
 import { ModuleResolver } from "./module_resolver.ts";
@@ -20,11 +22,13 @@ const RULES: readonly FrameworkRule[] = [
   entryPointEdges,
   nativeModuleEdges,
   pluginLoadingEdges,
+  configuredNameEdges,
+  serverEdges,
 ];
 
 export async function openProject(files: ProjectFiles): Promise<Project> {
   const projects = await findProjects(files);
-  const runners = findRunners(files, projects);
+  const runners = await findRunners(files, projects);
   const resolver = new ModuleResolver(files, projects);
   const edges = await Promise.all(RULES.map((rule) => rule({ files, projects, runners, resolver })));
   return {

@@ -1,10 +1,17 @@
 import { append } from "../../model/collections.ts";
 import type { Destination } from "../../model/facts.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { argumentsOf, calleeOf, dottedName, parameterNames, positionalCount, undecorated } from "./call_syntax.ts";
-import { DESCRIPTIVE, rootOf } from "./code_reader.ts";
+import {
+  argumentsOf,
+  calleeOf,
+  dottedName,
+  parameterNames,
+  positionalCount,
+  rootOf,
+  undecorated,
+} from "./call_syntax.ts";
 import type { FileContext } from "./file_context.ts";
-import { INERT_CALLS, LOOKING_CALLS, READING_METHODS, STORING_METHODS } from "./known_names.ts";
+import { DESCRIPTIVE, INERT_CALLS, LOOKING_CALLS, READING_METHODS, STORING_METHODS } from "./known_names.ts";
 import { LocalScope } from "./local_scope.ts";
 
 /** A set of parameters, as bits by position. */

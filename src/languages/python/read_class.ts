@@ -2,7 +2,7 @@ import type { Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
 import { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { calleeOf, dottedName, keywordArgument, undecorated } from "./call_syntax.ts";
+import { calleeOf, dottedName, isClassName, keywordArgument, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
 import {
   DJANGO_MODEL_HOOKS,
@@ -78,6 +78,13 @@ export function readClass(statement: SyntaxNode, context: string, list: UnitList
   };
   readBlock(body, context);
 
+  const isCheckable = decorators.some(({ text }) => text.endsWith("runtime_checkable"));
+  if (isCheckable) {
+    // A type test against such a protocol looks each of its members up.
+    const check = list.add(statement, "", { name: "__subclasshook__", kind: "method", parent: draft.index });
+    for (const member of holder.names) check.hasher.text(member), check.references.members.add(member);
+  }
+  if (isCheckable || methods.has("__subclasshook__")) references.mentions.add(`${holder.chain}.__subclasshook__`);
   const hook = methods.get("__init_subclass__");
   if (hook && parameterFlow(hook, file, { isHook: true })[0]?.length !== 0) unit.hooked = true;
   // Any member of such an object may be another's, as if it had a base that we cannot see.
@@ -151,6 +158,9 @@ function readField(
   const reader = new CodeReader(list.file, references, holder.names);
   reader.read(value);
   if (readsAnnotation) reader.readAnnotation(annotation);
+  // After `total = Bill.total`, that method's `self` may be of this class, as if it were a base.
+  const lender = value?.field("attribute")?.text === name ? dottedName(value.children[0]) : undefined;
+  if (isClassName(lender) && /^_*[a-z]/.test(name)) (holder.draft.unit.bases ??= []).push(lender);
   list.load.value(value, `${holder.chain}.${name}`, context, holder);
 }
 

@@ -5,10 +5,11 @@ import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import { calleeOf, dottedName, keywordArgument, parameterNames, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
 import { containmentOf } from "./containment.ts";
-import { INERT_CALLS, PLUGIN_FIXTURES, PROTOCOL_MEMBERS } from "./known_names.ts";
+import { INERT_CALLS, PLUGIN_FIXTURES, PROTOCOL_MEMBERS, PROTOCOL_SIGNATURES } from "./known_names.ts";
 import type { ClassBody } from "./load_time.ts";
 import { parameterFlow, resultFlow, returnedBy, wrappersOf } from "./parameter_flow.ts";
 import { readSnippet } from "./read_text.ts";
+import { SETS_ATTRIBUTES } from "./special_calls.ts";
 import { docstringOf, isBareString, stringText } from "./strings.ts";
 import type { Draft, UnitList } from "./unit_list.ts";
 
@@ -39,7 +40,7 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
     test: isTest ? [...holder?.chain.split(".") ?? [], name].join("::") : undefined,
     implicit: holder &&
         ((isTest && (/test|mixin|base|case/i.test(holder.chain) || file.usesTestFramework)) ||
-          PROTOCOL_MEMBERS.test(name) || !!fixture)
+          isCalledUnnamed(name, definition, holder) || !!fixture)
       ? true
       : undefined,
     accessor: holder && canonical.some((each) => /propert|cached|lazy|memoi|reify|etter$/i.test(each))
@@ -57,7 +58,8 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
     );
     return draft;
   }
-  if (isTest) list.mayHoldTests = true;
+  if (isTest || name === "load_tests") list.mayHoldTests = true;
+  if (holder && canonical.some((each) => each.endsWith(".setter"))) unit.listens = [SETS_ATTRIBUTES];
   if (isTest && !holder) list.declares.add("functions");
   if (docstring) readDoctests(docstring, list);
 
@@ -86,7 +88,7 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
   }
   for (const node of namespaced) new CodeReader(file, list.onSignal("python:doctest", node).references).read(node);
 
-  if (isTest || fixture) {
+  if (isTest || fixture || canonical.some((each) => each.startsWith("pytest_bdd."))) {
     for (const parameter of parameterNames(definition)) references.signals.add(`fixture:${parameter}`);
   }
   if (fixture && !holder) Object.assign(unit, fixtureTraits(name, fixture));
@@ -101,6 +103,12 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
     Object.assign(unit, asDecorator(definition, list));
   }
   return draft;
+}
+
+/** Whether Python, a library, or code that takes it for another class may call a method without our seeing the name. */
+function isCalledUnnamed(name: string, definition: SyntaxNode, holder: Holder): boolean {
+  return PROTOCOL_MEMBERS.test(name) || /(Fake|Stub|Dummy|Mock|Spy)(?![a-z])/.test(holder.chain) ||
+    PROTOCOL_SIGNATURES.test(`${name} ${parameterNames(definition)[1]}`);
 }
 
 function fixtureTraits(name: string, decorator: SyntaxNode): Partial<Unit> {

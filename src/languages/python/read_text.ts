@@ -13,6 +13,7 @@ export function readText(text: string, line: number, references: ReferenceSet, t
   const guess = (specifier: string): void =>
     void references.loads.add(table.add({ specifier: GUESS + specifier, line, whole: true }));
   references.addString(text);
+  if (text.includes("{")) { for (const name of templateMembers(text)) references.members.add(name); }
   if (!/\s/.test(text)) {
     if (text.endsWith(".py") ? !text.includes("*") : text.length < 200 && DOTTED.test(text)) {
       guess(text.replace(":", "."));
@@ -30,6 +31,13 @@ export function readText(text: string, line: number, references: ReferenceSet, t
     )
   ) {
     for (const specifier of module ? mainModules(module) : [script]) guess(specifier);
+  }
+}
+
+/** The members that the tags of a Jinja, Django or Mako template name: `{{ order.total }}` calls a method. */
+export function* templateMembers(text: string): Generator<string> {
+  for (const [tag] of text.matchAll(/\{[{%][^{}]{1,2000}\}|\$\{[^{}]{1,2000}\}/g)) {
+    for (const [, name] of tag.matchAll(/\.([A-Za-z_]\w*)/g)) yield name;
   }
 }
 

@@ -7,6 +7,8 @@ import { stringText } from "./strings.ts";
 // name. A URL that cannot be read raises `ANY_URL`, to which all routes listen.
 export const ANY_URL = "url:*";
 export const REQUEST = "django:request";
+/** A request over the network, to a server that may be running the project. */
+export const REMOTE_REQUEST = "python:remote";
 
 const CLIENT = /^(\w+_)?client$/;
 const REQUEST_METHODS = /^(get|post|put|patch|delete|head|options|trace)$/;

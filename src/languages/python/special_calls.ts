@@ -5,9 +5,13 @@ import { argumentsOf, keywordArgument } from "./call_syntax.ts";
 import type { CodeReader } from "./code_reader.ts";
 import { ATTRIBUTE_CALLS, IMPORTING_CALLS, PATH_CALLS, REFLECTING_CALLS, SPAWNING_CALLS } from "./known_names.ts";
 import { pathPattern } from "./path_expressions.ts";
+import { readCommand } from "./read_command.ts";
 import { readSnippet } from "./read_text.ts";
 import { readRequest, routeSignals } from "./requests.ts";
 import { stringList, stringPattern, stringText } from "./strings.ts";
+
+/** Code that copies keywords or a mapping onto an object, which may run any setter. */
+export const SETS_ATTRIBUTES = "python:setattr";
 
 /**
  * Reads a call or subscript that refers to code or files by name. `after` are the members used on its result. It says
@@ -58,6 +62,9 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
   ) {
     const member = oneStar(pattern(args[1]));
     // Setting or testing for a computed attribute runs at most a property, and mostly nothing.
+    if (member === "*" && name === "setattr" && /\.items\(\)$/.test(reader.iterableOf(args[1])?.text ?? "")) {
+      references.signals.add(SETS_ATTRIBUTES);
+    }
     if (member === "*" && /^(set|del|has)attr$/.test(name)) return false;
     if (member === "*" && reader.isUnknownObject(args[0]) && namesNoMethod(args[0], args[1], reader)) {
       return readRest(0);
@@ -93,6 +100,8 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     if (code !== "*") readSnippet(code, node.line, references, reader.file.imports, true);
     // With a namespace of its own, computed code cannot name what this file holds.
     if (code.includes("*") && args.length === 1) references.uses.add("*");
+    // A test that runs whole programs from elsewhere, such as a manual's examples, may import anything.
+    if (code === "*" && name === "exec" && reader.isInTest) references.signals.add("python:shell");
   } else if (/^operator\.(methodcaller|attrgetter)$/.test(name)) references.members.add(oneStar(pattern(args[0])));
   else if (IMPORTING_CALLS.test(name)) readImport(node, args[0], name, reader);
   else if (/^(runpy\.run_path|importlib\.(util\.spec_from_file_location|machinery\.SourceFileLoader))$/.test(name)) {
@@ -101,7 +110,7 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     if (text.includes("*")) references.signals.add("python:script");
   } else if (SPAWNING_CALLS.test(name)) readCommand(args[0]?.field("value") ?? args[0], args.slice(1), reader);
   else if (name.endsWith(".call_command")) references.signals.add(`django:command:${wordOrAny(pattern(args[0]))}`);
-  else if (/\.(getfixturevalue|usefixtures|lazy_fixture|lf)$/.test(name)) {
+  else if (/\.(getfixturevalue|usefixtures|lazy_fixture|lf|fixturenames\.(append|insert))$/.test(name)) {
     for (const argument of args) references.signals.add(`fixture:${wordOrAny(pattern(argument))}`);
   } else if (PATH_CALLS.test(name) && args.length > 0 && !/Path$|join$/.test(name)) {
     reader.addPath(pathPattern(args[0], reader) ?? pattern(args[0]));
@@ -158,32 +167,6 @@ function readImport(call: SyntaxNode, argument: SyntaxNode | undefined, callee: 
   }
   reader.useModule(name, call.line);
   if (callee.startsWith("runpy")) reader.useModule(`${GUESS}${name}.__main__`, call.line);
-}
-
-/** Raises a signal for what a command line may start. Modules and scripts in it are found as strings. */
-function readCommand(command: SyntaxNode | undefined, rest: SyntaxNode[], reader: CodeReader): void {
-  let list = command?.type === "identifier" ? reader.valueOf(command.text) : command;
-  while (list?.type === "binary_operator" && list.children[0].type === "list") list = list.children[0];
-  const items = list?.type === "list" || list?.type === "tuple" ? list.namedChildren : [list, ...rest];
-  const words = items.flatMap((item) =>
-    item?.text === "sys.executable"
-      ? "python"
-      : ((item && pathPattern(item, reader)) ?? stringPattern(item, reader.valueOf)).split(/\s+/)
-  );
-  const program = words[0]?.split("/").at(-1) ?? "*";
-  const { signals } = reader.references;
-  const target = words.slice(1).find((word) => !word.startsWith("-")) ?? "*";
-  if (/^(sh|bash|zsh|make|tox|nox|just|docker.*)$|\.sh$/.test(program)) signals.add("python:shell");
-  else if (
-    (program.includes("*") && reader.file.isTestCode) ||
-    (/^python/.test(program) && !words.includes("-c") && target.includes("*"))
-  ) {
-    signals.add("python:script");
-  }
-  for (const word of words.slice(0, 4)) {
-    if (/^[\w-]+$/.test(word)) signals.add(`command:${word}`);
-    else if (word.endsWith(".py")) reader.addPath(word);
-  }
 }
 
 /** A chain's segment may hold one `*`, and no dot. */

@@ -18,3 +18,17 @@ export const STANDARD_LIBRARY: ReadonlySet<string> = new Set(
   venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib
   zoneinfo`.split(/\s+/),
 );
+
+const BUILT_INS: ReadonlySet<string> = new Set(
+  `BaseException BaseExceptionGroup Ellipsis Exception ExceptionGroup GeneratorExit KeyboardInterrupt NotImplemented
+  StopAsyncIteration StopIteration SystemExit abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable
+  chr classmethod compile complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr
+  globals hasattr hash help hex id input int isinstance issubclass iter len list locals map max memoryview min next
+  object oct open ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum
+  super tuple type vars zip`.split(/\s+/),
+);
+
+/** Whether every module has the name without defining it. Any name of an error or a warning is taken for one. */
+export function isBuiltInName(name: string): boolean {
+  return BUILT_INS.has(name) || /^__\w+__$|(Error|Warning)$/.test(name);
+}

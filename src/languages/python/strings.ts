@@ -16,8 +16,18 @@ export function stringText(node: SyntaxNode | undefined): string | undefined {
 export function stringPattern(node: SyntaxNode | undefined, valueOf: (name: string) => SyntaxNode | undefined): string {
   const build = (node: SyntaxNode | undefined, depth: number): string => {
     if (!node || depth > 8) return "*";
-    const text = stringText(node);
-    if (text !== undefined) return text;
+    if (node.type === "string") {
+      return node.children.map((part) =>
+        part.type === "string_content"
+          ? part.text
+          : part.type !== "interpolation"
+          ? ""
+          : part.children.length === 3
+          ? build(part.children[1], depth + 1)
+          : "*"
+      ).join("");
+    }
+    if (node.type === "concatenated_string") return node.children.map((part) => build(part, depth + 1)).join("");
     if (node.type === "parenthesized_expression") return build(node.namedChildren[0], depth + 1);
     if (node.type === "identifier") return build(valueOf(node.text), depth + 1);
     if (node.type === "binary_operator") {
@@ -29,7 +39,10 @@ export function stringPattern(node: SyntaxNode | undefined, valueOf: (name: stri
     if (callee?.field("attribute")?.text === "format") {
       return build(callee.field("object"), depth + 1).replace(/\{[^{}]*\}/g, "*");
     }
-    return "*";
+    const parts = callee?.field("attribute")?.text === "join" ? node.field("arguments")!.namedChildren[0] : undefined;
+    const separator = stringText(callee?.children[0]);
+    if (separator === undefined || (parts?.type !== "list" && parts?.type !== "tuple")) return "*";
+    return parts.namedChildren.map((part) => build(part, depth + 1)).join(separator);
   };
   return build(node, 0).replace(/\*+/g, "*");
 }

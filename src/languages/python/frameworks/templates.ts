@@ -1,4 +1,6 @@
+import { foldersAbove } from "../../../model/paths.ts";
 import type { ProjectEdge } from "../../language.ts";
+import { templateMembers } from "../read_text.ts";
 import type { Surroundings } from "./framework.ts";
 
 const RENDER = { signal: "python:render" };
@@ -11,12 +13,13 @@ export async function templateEdges({ files }: Surroundings): Promise<ProjectEdg
   const paths = files.paths.filter((path) =>
     /(^|\/)(templates|jinja2)\/.*\.(?!py$|png$|jpe?g$|gif$|ico$)\w+$|\.(jinja2?|j2|mako)$/.test(path)
   );
-  const members = new Set<string>();
-  for (const text of (await files.read(paths)).values()) {
-    for (const [tag] of text.matchAll(/\{[{%][^{}]{1,2000}\}|\$\{[^{}]{1,2000}\}/g)) {
-      for (const [, name] of tag.matchAll(/\.([A-Za-z_]\w*)/g)) members.add(name);
-    }
-  }
+  // A page elsewhere in a package may be a template too.
+  const pages = files.paths.filter((path) =>
+    path.endsWith(".html") && !/(^|\/)(static|tests?)\//.test(path) &&
+    foldersAbove(path).some((folder) => files.has(`${folder}/__init__.py`))
+  );
+  const texts = await files.read([...paths, ...pages]);
+  const members = new Set([...texts.values()].flatMap((text) => [...templateMembers(text)]));
   return [...paths.map((file) => ({ file })), ...[...members].map((member) => ({ member }))].map((to) => ({
     from: RENDER,
     to,
