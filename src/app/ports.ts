@@ -8,7 +8,10 @@ export interface ObjectReader {
   readBlobs(blobs: Iterable<string>): Promise<Map<string, Uint8Array>>;
 }
 
-/** Only ever a cache: it never throws, and whatever it loses or refuses costs time and changes no answer. */
+/**
+ * Only ever a cache: it never throws, it gives back only the very bytes that it was given, and whatever it loses or
+ * refuses costs time and changes no answer.
+ */
 export interface Cache {
   /** Which of these keys have no facts yet. */
   lacksFacts(keys: readonly string[]): string[];

@@ -3,7 +3,7 @@ import { remember } from "../model/collections.ts";
 import type { FileEntry, Graph, Ledger } from "./graph.ts";
 import { NodeTable } from "./node_table.ts";
 
-// A stored graph is a checksum, the byte length of each section, and the sections, each aligned to 8 bytes. Decoding
+// A stored graph is its length in bytes, that of each section, and the sections, each aligned to 8 bytes. Decoding
 // makes views over those bytes and copies nothing.
 const SECTIONS = 12;
 const HEADER_BYTES = 56;
@@ -35,7 +35,7 @@ export function encodeGraph(graph: Graph): Uint8Array {
     bytes.set(section, at);
     at += aligned(section.length);
   });
-  header[0] = checksum(header);
+  header[0] = bytes.length;
   return bytes;
 }
 
@@ -44,7 +44,7 @@ export function decodeGraph(stored: Uint8Array): Graph | undefined {
   if (stored.length < HEADER_BYTES || stored.length % 8 !== 0) return undefined;
   const { buffer, byteOffset, length } = stored.byteOffset % 8 === 0 ? stored : new Uint8Array(stored);
   const words = new Int32Array(buffer, byteOffset, length / 4);
-  if (words[0] !== checksum(words)) return undefined;
+  if (words[0] !== length) return undefined;
   let at = byteOffset + HEADER_BYTES;
   const [summary, ledger, edges, lookups, spans, kinds, files, lines, labelEnds, labelBytes, slots, hashes] = Array
     .from(
@@ -116,11 +116,4 @@ function bytesOf(view: ArrayBufferView): Uint8Array {
 
 function aligned(size: number): number {
   return Math.ceil(size / 8) * 8;
-}
-
-/** SQLite does not notice a damaged page inside a blob, and a lost edge would be a skipped test. */
-function checksum(words: Int32Array): number {
-  let sum = words.length;
-  for (let at = 1; at < words.length; at++) sum = (Math.imul(sum, 31) + words[at]) | 0;
-  return sum;
 }

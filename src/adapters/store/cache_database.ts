@@ -126,9 +126,15 @@ export class CacheDatabase {
 function checksumOf(key: string, value: Value): number {
   const hasher = new Hasher().text(key);
   if (typeof value === "string") return hasher.text(value.toWellFormed()).digest();
-  const view = new DataView(value.buffer, value.byteOffset, value.length);
-  let at = 0;
-  for (; at + 4 <= value.length; at += 4) hasher.int(view.getInt32(at, true));
-  for (; at < value.length; at++) hasher.int(value[at]);
-  return hasher.int(value.length).digest();
+  // A stored graph has tens of megabytes. Sums are far quicker than a hash, and any one changed word shows.
+  const { buffer, byteOffset } = value.byteOffset % 4 === 0 ? value : new Uint8Array(value);
+  const words = new Int32Array(buffer, byteOffset, value.length >> 2);
+  let plain = 0;
+  let weighted = 0;
+  for (let at = 0; at < words.length; at++) {
+    plain = plain + words[at] | 0;
+    weighted = weighted + Math.imul(words[at], 2 * at + 1) | 0;
+  }
+  for (let at = words.length * 4; at < value.length; at++) hasher.int(value[at]);
+  return hasher.int(plain).int(weighted).int(value.length).digest();
 }

@@ -11,8 +11,8 @@ export function openSqlite(path: string, busyTimeoutMs: number, isDurable: boole
       try {
         database.exec(`PRAGMA synchronous = ${isDurable ? "FULL" : "OFF"}`);
         if (pragma(database, "journal_mode") === "wal") return database;
-        // `VACUUM` needs permissions that we lack, and this can only be chosen while the file is empty.
-        database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+        // `VACUUM` needs permissions that we lack, and these can only be chosen while the file is empty.
+        database.exec("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
         return database;
       } catch (error) {
         if (!isBusy(error) || Date.now() > deadline) throw error;

@@ -8,6 +8,16 @@ export interface Slice {
   readonly order: Int32Array;
   /** Each node's place in `order`, from 1; 0 for a node outside the slice. */
   readonly places: Int32Array;
+  readonly outgoing: OutgoingEdges;
+}
+
+/** The edges of a slice, between places. One with a guard is listed at its source and at its guard. */
+export interface OutgoingEdges {
+  /** Those of place `p` lie from `starts[p]` to `starts[p + 1]`. */
+  readonly starts: Int32Array;
+  readonly targets: Int32Array;
+  /** The other place that a root must reach too, or `NONE`. */
+  readonly partners: Int32Array;
 }
 
 export function sliceTo(targets: Iterable<number>, incoming: IncomingEdges): Slice {
@@ -43,5 +53,35 @@ export function sliceTo(targets: Iterable<number>, incoming: IncomingEdges): Sli
     }
   }
   places[NONE] = 0;
-  return { incoming, order: order.subarray(0, count), places };
+  const slice = { incoming, order: order.subarray(0, count), places };
+  return { ...slice, outgoing: outgoingEdges(slice) };
+}
+
+function outgoingEdges({ incoming, order, places }: Omit<Slice, "outgoing">): OutgoingEdges {
+  const { sources, guards } = incoming;
+  // Counts are shifted by two, so that filling each place's range moves its start to where it belongs.
+  const starts = new Int32Array(order.length + 3);
+  for (let at = 0; at < order.length; at++) {
+    for (let edge = incoming.starts[order[at]], end = incoming.starts[order[at] + 1]; edge < end; edge++) {
+      if (sources[edge] === NONE) continue;
+      starts[places[sources[edge]] + 2]++;
+      if (guards[edge] !== NONE) starts[places[guards[edge]] + 2]++;
+    }
+  }
+  for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];
+  const targets = new Int32Array(starts[starts.length - 1]);
+  const partners = new Int32Array(targets.length);
+  for (let at = 0; at < order.length; at++) {
+    for (let edge = incoming.starts[order[at]], end = incoming.starts[order[at] + 1]; edge < end; edge++) {
+      if (sources[edge] === NONE) continue;
+      const source = places[sources[edge]];
+      const slot = starts[source + 1]++;
+      targets[slot] = at + 1;
+      if (guards[edge] === NONE) continue;
+      const guard = partners[slot] = places[guards[edge]];
+      targets[starts[guard + 1]] = at + 1;
+      partners[starts[guard + 1]++] = source;
+    }
+  }
+  return { starts, targets, partners };
 }
