@@ -6,7 +6,7 @@ import type { Anchor, FileEdit, FileRuling, JudgeContext } from "../../language.
 import { dependencyRuling } from "../../lockfiles/dependency_ruling.ts";
 import { testsUnder } from "../../lockfiles/tests_under.ts";
 import { at, entriesOf, isObject } from "../config/config_value.ts";
-import { parseJson } from "../config/parse_data.ts";
+import { parseJson, parseYaml } from "../config/parse_data.ts";
 import { FIXTURE_FOLDER } from "./file_tree.ts";
 import type { Layout } from "./layout.ts";
 import { DEPENDENCY_KEYS, leavesOf, packageFrom } from "./packages.ts";
@@ -23,7 +23,7 @@ const RUNNER_PROGRAMS = /^(?:vitest|jest|(?:_|ts-)?mocha|playwright|react-script
 const CHECKING_OPTIONS =
   /^(?:strict\w*|no(?:Unused|Implicit|Unchecked|Fallthrough|Property|Error)\w*|noEmit\w*|allowUn\w+|exactOptional\w+|useUnknown\w+|skip\w*LibCheck|forceConsistent\w+|declaration\w*|isolatedDeclarations|composite|incremental|tsBuildInfoFile|types|typeRoots|lib|checkJs|pretty|plugins|sourceMap|removeComments|erasableSyntaxOnly)$/;
 const TOOL_FILES =
-  /^(?:\.babelrc(?:\.json)?|babel\.config\.json|\.swcrc|\.browserslistrc|\.postcssrc.*|\.npmrc|\.nvmrc|\.node-version|\.yarnrc(?:\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|mocha\.opts|\.env(?:\.(?!example|sample|template|dist).*)?)$/;
+  /^(?:\.babelrc(?:\.json)?|babel\.config\.json|\.swcrc|\.browserslistrc|\.postcssrc.*|\.npmrc|\.nvmrc|\.node-version|\.yarnrc(?:\.yml)?|bunfig\.toml|mocha\.opts|\.env(?:\.(?!example|sample|template|dist).*)?)$/;
 const LINTER_FILES =
   /^(?:\.(?:eslint|prettier|stylelint|oxlint|oxfmt|commitlint|lintstaged|jshint|release)(?:rc|ignore)(?:\..*)?|\.npmignore|biome\.jsonc?|jsr\.json|typedoc\.json|knip\.jsonc?|renovate\.json5?)$/;
 
@@ -38,7 +38,7 @@ export class Judge {
     this.#runners = context.runners.filter(({ language }) => language === "javascript");
   }
 
-  rule(edit: FileEdit): FileRuling | undefined {
+  rule(edit: FileEdit): FileRuling | Promise<FileRuling> | undefined {
     const { path } = edit;
     const name = nameOf(path);
     const owner = snapshotOwner(path);
@@ -47,6 +47,7 @@ export class Judge {
     }
     if (FIXTURE_FOLDER.test(path)) return undefined;
     if (/^(?:package\.json|deno\.jsonc?)$/.test(name)) return this.#manifest(edit);
+    if (name === "pnpm-workspace.yaml") return this.#pnpmWorkspace(edit);
     const projects = this.#layout.tsconfigs.all.filter(({ chain }) => chain.some((link) => link.path === path));
     if (projects.length > 0 || TSCONFIG_NAME.test(name)) {
       return this.#tsconfig(edit, [
@@ -89,6 +90,18 @@ export class Judge {
     }
     if (options.length === 0) return { reason: "changes no setting", affects: [] };
     return { reason: `changes ${someOf(options)}, which only the type checker reads`, affects: this.#typeChecks() };
+  }
+
+  /** Its catalogs hold the versions of dependencies, and some of its settings only vet what may be installed. */
+  async #pnpmWorkspace({ path, before, after, whole }: FileEdit): Promise<FileRuling> {
+    const [was, is] = [await parseYaml(before ?? ""), await parseYaml(after ?? "")];
+    const keys = changedKeys(was, is).filter((key) => !/^(?:catalogs?|minimumReleaseAge\w*|trustPolicy\w*)$/.test(key));
+    if (whole || !isObject(was) || !isObject(is) || keys.length > 0) {
+      return { reason: "configures how packages are installed", affects: this.#codeUnder(folderOf(path)) };
+    }
+    const named = changedKeys(was.catalogs, is.catalogs).map((name) => ["catalogs", name]);
+    const moved = [["catalog"], ...named].flatMap((place) => changedKeys(at(was, ...place), at(is, ...place)));
+    return dependencyRuling("npm", moved, folderOf(path), this.#context);
   }
 
   #manifest(edit: FileEdit): FileRuling {
