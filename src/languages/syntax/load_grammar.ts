@@ -19,12 +19,14 @@ const MAX_PARSE_MS = 20_000;
 let runtime: Promise<typeof TreeSitter> | undefined;
 let memory: WebAssembly.Memory | undefined;
 let crashes = 0;
+/** As `deno.json` has it. Publishing rewrites the names in imports, but not one that is resolved at run time. */
+const LIBRARY = "npm:web-tree-sitter@^0.27.2";
 
 async function startRuntime(): Promise<typeof TreeSitter> {
   const [module, library]: [WebAssembly.Module, typeof TreeSitter] = await Promise.all([
     loadRuntime(),
     // The library starts only once, so a crashed one is replaced by a fresh copy of its module.
-    crashes === 0 ? import("web-tree-sitter") : import(`${import.meta.resolve("web-tree-sitter")}?${crashes}`),
+    crashes === 0 ? import("web-tree-sitter") : import(`${import.meta.resolve(LIBRARY)}?${crashes}`),
   ]);
   // A module is never unloaded, so each copy takes over the memory of the one before.
   if (memory) new Uint8Array(memory.buffer).fill(0);
