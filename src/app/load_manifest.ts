@@ -1,9 +1,9 @@
-import { isAbsolute, relative, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { MAX_MANIFEST_BYTES } from "../manifest/manifest.ts";
 import type { ManifestFile } from "../manifest/parse_manifest.ts";
-import { joinPaths, nameOf } from "../model/paths.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { UserError } from "../model/user_error.ts";
+import { pathInside } from "./path_inside.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const DEFAULT_MANIFEST_NAMES: readonly string[] = ["impactweave.yaml", "impactweave.yml"];
@@ -34,10 +34,9 @@ export async function loadManifest(
       hint: "Check the path. To plan for changed files, put --changed before them",
     });
   }
-  const path = joinPaths(relative(workspace.root, resolve(source)).replaceAll("\\", "/"));
-  const isInside = !isAbsolute(path) && !/^(\.\.|[A-Za-z]:)\//.test(path);
+  const path = pathInside(workspace.root, resolve(source));
   // No report may hold an absolute path.
-  return isInside ? await parseFile(bytes, path) : await parse(new TextDecoder().decode(bytes), nameOf(path));
+  return path ? await parseFile(bytes, path) : await parse(new TextDecoder().decode(bytes), basename(source));
 }
 
 /** The root's manifest in a snapshot: for a head that is not checked out, or a sparse checkout that leaves it out. */

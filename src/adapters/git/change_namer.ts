@@ -53,7 +53,13 @@ export class ChangeNamer {
     if (changed) {
       const state = await headState;
       const list = (paths: readonly string[]) => listTree(this.#repository, state.tree, paths);
-      const change = await namePaths(changed, this.#repository.prefix, state, list);
+      const change = await namePaths(
+        changed,
+        this.#repository.prefix,
+        state,
+        list,
+        () => this.#repository.ignoresCase(),
+      );
       return { kind: "known", change, label: "the named paths", notes: [] };
     }
 

@@ -11,18 +11,20 @@ export async function namePaths(
   prefix: string,
   head: TreeState,
   listTree: (paths: readonly string[]) => Promise<Map<string, FileVersion>>,
+  ignoresCase: () => Promise<boolean> = () => Promise.resolve(false),
 ): Promise<Change> {
   const readings = typed.map((path) => readingsOf(path, prefix));
-  const committed = typed.length > 0 ? await listTree(readings.flat()) : new Map<string, FileVersion>();
+  let committed = typed.length > 0 ? await listTree(readings.flat()) : new Map<string, FileVersion>();
   const { edits } = snapshotOf(head);
 
-  const candidates = new Set(readings.flat());
-  const filesAt = new Map<string, string[]>();
-  for (const path of [...committed.keys(), ...edits.keys()]) {
-    for (const place of [path, ...foldersAbove(path)]) if (candidates.has(place)) append(filesAt, place, path);
+  let filesAt = finder([...committed.keys(), ...edits.keys()], readings.flat(), (path) => path);
+  // On macOS and Windows, a path in the wrong case opens the file, so people and their tools have it so.
+  if (readings.some((places) => places.flatMap(filesAt).length === 0) && await ignoresCase()) {
+    committed = await listTree([]);
+    filesAt = finder([...committed.keys(), ...edits.keys()], readings.flat(), (path) => path.normalize().toLowerCase());
   }
   const paths = new Set(readings.flatMap((places) => {
-    const existing = places.flatMap((place) => filesAt.get(place) ?? []);
+    const existing = places.flatMap(filesAt);
     return existing.length > 0 ? existing : [places[0] || "."];
   }));
 
@@ -33,6 +35,16 @@ export async function namePaths(
   // Other edits are on both sides, so the two differ in nothing but these files.
   const base = snapshotOf({ tree: head.tree, edits: head.edits.filter(({ path }) => !paths.has(path)) });
   return { base, head: snapshotOf(head), files };
+}
+
+/** Gives the files that are one of `places`, or lie under it, where two paths are the same if `fold` makes them so. */
+function finder(files: string[], places: string[], fold: (path: string) => string): (place: string) => string[] {
+  const wanted = new Set(places.map(fold));
+  const found = new Map<string, string[]>();
+  for (const path of files) {
+    for (const place of [path, ...foldersAbove(path)].map(fold)) if (wanted.has(place)) append(found, place, path);
+  }
+  return (place) => found.get(fold(place)) ?? [];
 }
 
 /**

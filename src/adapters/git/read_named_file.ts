@@ -1,5 +1,6 @@
-import { basename, dirname, relative, resolve, sep } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { GitError } from "../../app/git_error.ts";
+import { pathInside } from "../../app/path_inside.ts";
 import { UserError } from "../../model/user_error.ts";
 import { bytesOf, concatBytes, textOf } from "../bytes.ts";
 import { runGit } from "./git_process.ts";
@@ -93,14 +94,17 @@ export class NamedFiles {
     // Git's own walk does not look through a symlink. A file is listed by one of these, whatever it holds.
     const lists = await Promise.all(
       ["--files-with-matches", "--files-without-match"].map((option) =>
-        runGit(context, ["grep", "--no-index", option, "-e", "", "--", relative(this.root, path)], { okCodes: [0, 1] })
+        runGit(context, ["grep", "--no-index", option, "-e", "", "--", pathInside(this.root, path)!], {
+          okCodes: [0, 1],
+        })
       ),
     );
     return lists.some((list) => list.length > 0);
   }
 
   #holds(path: string): boolean {
-    return path.startsWith(resolve(this.root) + sep) && !path.split(sep).includes(".git");
+    // On macOS and Windows, `.GIT` is the same folder.
+    return pathInside(this.root, path)?.toLowerCase().split("/").includes(".git") === false;
   }
 }
 

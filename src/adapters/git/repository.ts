@@ -85,6 +85,12 @@ export class Repository implements Git {
     return { ...this.#context, env: { ...this.#context.env, ...env } };
   }
 
+  /** What git found out about the file system as it made the repository. */
+  async ignoresCase(): Promise<boolean> {
+    const args = ["config", "--type=bool", "core.ignoreCase"];
+    return textOf(await runGit(this.#context, args, { okCodes: [0, 1] })).trim() === "true";
+  }
+
   /** The id that git gives this content. */
   blobId(content: Uint8Array): Promise<string> {
     const object = concatBytes([bytesOf(`blob ${content.length}\0`), content]);

@@ -1,4 +1,5 @@
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { pathInside } from "../../app/path_inside.ts";
 import { UserError } from "../../model/user_error.ts";
 import { causeOf, type FolderStore } from "./folder_store.ts";
 import { STORE_NAME } from "./store_name.ts";
@@ -19,10 +20,11 @@ export async function prepareOutput(typed: string, store: FolderStore): Promise<
   if (typed === "" || /[\\/]$/.test(typed) || isFolder(path)) throw refuse("it is not the name of a file");
   if (/^\/(dev|proc)\//.test(path) && !path.startsWith("/dev/shm/")) throw refuse("it is not a regular file");
 
-  if (path.startsWith(store.folder + sep)) {
+  const inStore = pathInside(store.folder, path);
+  if (inStore) {
     const problem = store.whyUnsafe(folder) ?? store.create();
     if (problem) throw refuse(problem);
-    if (folder === store.folder && /\.db(-wal|-shm)?$|[\\/]\.gitignore$/.test(path)) {
+    if (/^([^/]*\.db(-wal|-shm)?|\.gitignore)$/i.test(inStore)) {
       throw refuse("the store keeps its own data under that name");
     }
     await attempt(() => Deno.mkdir(folder, { recursive: true }));

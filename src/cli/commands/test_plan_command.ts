@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { pathInside } from "../../app/path_inside.ts";
 import { testPlan } from "../../app/test_plan.ts";
 import { UserError } from "../../model/user_error.ts";
 import { PLAIN } from "../../reports/paint.ts";
@@ -68,7 +68,7 @@ export const testPlanCommand: CliCommand = {
         await write(renderPlan(plan, format, { explain: args.flag("explain"), paint }));
         warnings.push(...untold(plan, format));
       }
-      if (format === "shell" && relative(workspace.root, Deno.cwd()).startsWith("..")) {
+      if (format === "shell" && pathInside(workspace.root, Deno.cwd()) === undefined) {
         warnings.push("The script must be run inside the repository that --repo names.");
       }
       for (const message of warnings) await warn(terminal, message);
