@@ -6,4 +6,4 @@ set "iw_store=.impactweave,../.impactweave,../../.impactweave,../../../.impactwe
 set "iw_flags="
 if "%~1"=="serve" set "iw_flags=--allow-net=127.0.0.1"
 if exist "%iw_home%\node_modules\.bundled" set "iw_flags=%iw_flags% --cached-only"
-deno run --quiet "--config=%iw_home%\deno.json" %iw_flags% --allow-run=git "--allow-read=%iw_store%,%iw_home:,=,,%\src" "--allow-write=%iw_store%" "%iw_home%\mod.ts" %*
+deno run --quiet "--config=%iw_home%\deno.json" %iw_flags% --allow-run=git "--allow-read=%iw_store%,%iw_home:,=,,%\src,%iw_home:,=,,%\node_modules" "--allow-write=%iw_store%" "%iw_home%\mod.ts" %*

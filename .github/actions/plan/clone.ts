@@ -1,9 +1,9 @@
 /** How many more commits each try fetches. A merge commit's parents are one away. */
 const DEEPENINGS = ["--deepen=1", "--deepen=50", "--deepen=500", "--unshallow"];
 
-/** The checkout in the current folder, and the fetches that a plan needs and ImpactWeave itself never makes. */
+/** A checkout, and the fetches that a plan needs and ImpactWeave itself never makes. */
 export class Clone {
-  constructor(readonly log: (message: string) => void) {}
+  constructor(readonly folder: string, readonly log: (message: string) => void) {}
 
   async commitOf(ref: string): Promise<string | undefined> {
     return await this.#git(["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
@@ -79,7 +79,14 @@ export class Clone {
   /** Its output, or `undefined` if it failed. A failed fetch only widens the plan, so it is told and passed over. */
   async #git(args: string[], { input = "", isFetch = false } = {}): Promise<string | undefined> {
     const env = { GIT_TERMINAL_PROMPT: "0", ...!isFetch && { GIT_NO_LAZY_FETCH: "1" } };
-    const child = new Deno.Command("git", { args, env, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
+    const child = new Deno.Command("git", {
+      args,
+      cwd: this.folder,
+      env,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
     const written = new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
     const [{ success, stdout, stderr }] = await Promise.all([child.output(), written]);
     if (!success && isFetch) this.log(`The fetch failed: ${new TextDecoder().decode(stderr).trim()}`);

@@ -21,7 +21,7 @@ const warn = (message: string) =>
   console.log(`::warning title=ImpactWeave::${terminalText(message).replaceAll("%", "%25")}`);
 const append = (file: string, text: string) => Deno.writeTextFileSync(variable(file), text, { append: true });
 
-const clone = new Clone(log);
+const clone = new Clone(Deno.cwd(), log);
 const event = JSON.parse(Deno.readTextFileSync(variable("GITHUB_EVENT_PATH")));
 const full = input("full");
 const base = full === undefined

@@ -1,4 +1,3 @@
-// @ts-types="@types/d3-hierarchy"
 import { hierarchy, treemap } from "d3-hierarchy";
 import { compareText, remember } from "../../model/collections.ts";
 import { foldersAbove, nameOf } from "../../model/paths.ts";
