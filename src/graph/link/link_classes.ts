@@ -72,7 +72,7 @@ function linkMixins(definition: Definition, fragment: Fragment): void {
 /** Writes the ways in which a member comes to be used. With no holder, it extends an outside type and is always alive. */
 export function linkMember(member: Definition, holders: readonly Definition[], fragment: Fragment): void {
   const { resolver } = fragment;
-  const used = resolver.usedNode(member);
+  const used = member.scope.facts.linked && !member.holder ? whenLoaded(member, fragment) : resolver.usedNode(member);
   const { name } = member.units[0];
   const isImplicit = member.units.some((unit) => unit.implicit);
   const isSealed = member.units.every((unit) => unit.sealed);
@@ -109,6 +109,14 @@ export function linkMember(member: Definition, holders: readonly Definition[], f
       }
     }
   }
+}
+
+/** A node that leads to a member only for the tests that load its file. */
+function whenLoaded(member: Definition, fragment: Fragment): number {
+  const { path } = member.scope;
+  const gate = fragment.inFile(Kind.Reference, path, `@${member.name}`);
+  fragment.edge(gate, fragment.resolver.usedNode(member), fragment.inFile(Kind.Load, path));
+  return gate;
 }
 
 const patterns = new WeakMap<ReadonlySet<string>, string[]>();

@@ -89,6 +89,8 @@ function withoutRepeats(steps: readonly Step[]): Step[] {
   return steps.filter(({ file, unit }, index) => {
     const next = steps[index + 1];
     const isWholeFile = unit === WHOLE_FILE_STEPS[Kind.Test] || unit === WHOLE_FILE_STEPS[Kind.Whole];
+    // A signal that is only the next unit's name, as a linker's symbol is, explains no jump.
+    if (next && unit.startsWith("(") && unit.endsWith(`:${next.unit})`)) return false;
     return next?.file !== file || (next.unit !== unit && !isWholeFile);
   });
 }

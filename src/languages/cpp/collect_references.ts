@@ -9,12 +9,14 @@ export interface CodeContext {
   readonly ownNames?: ReadonlyMap<string, readonly string[]>;
   /** Tokens that only give a name. For a macro, they include its parameters. */
   readonly naming?: readonly Token[];
-  /** A bare name that is called may be a member of `this`. */
+  /** A bare name may be a member of `this`. */
   readonly inClass?: boolean;
   /** Which of its names may mean something private to the file that includes it. */
   readonly expands?: "all" | "calls" | "macros";
 }
 
+/** A static method may be passed on by its bare name. */
+const ENDS_VALUE = /^[,;:]?$/;
 const JOINS_NAMES = /CAT|JOIN|PASTE|GLUE/;
 
 /** What code refers to. Locals are not told from other names, as a macro may turn either into the other. */
@@ -29,9 +31,14 @@ export function collectReferences(code: readonly Token[], context: CodeContext):
     if (STARTS_PROGRAMS.has(name)) references.signals.add(STARTS_PROGRAM);
   }
 
-  function addPasted(part: string, side: "start" | "end"): void {
+  function addPasted(tokens: readonly Token[], at: number, side: "start" | "end"): void {
+    const part = tokens[at].text;
     references.signals.add(pasteSignal(part, side));
-    references.members.add(side === "start" ? `${part}*` : `*${part}`);
+    let [first, last] = [at, at];
+    while (tokens[first - 1]?.text === "##") first -= 2;
+    while (tokens[last + 1]?.text === "##") last += 2;
+    const mayBeMethod = first === last || tokens[last + 1]?.text === "(" || tokens[first - 1]?.text === "::";
+    if (mayBeMethod) references.members.add(side === "start" ? `${part}*` : `*${part}`);
   }
 
   /** `macro` is the macro whose arguments these are. It may use any of them as a member. */
@@ -49,16 +56,16 @@ export function collectReferences(code: readonly Token[], context: CodeContext):
       else if (isName(token) && !naming.includes(token) && !parameters.has(text)) {
         if (before === "::" && tokens[at - 2]?.text === "std" && !STARTS_PROGRAMS.has(text)) continue;
         const isJoined = macro !== undefined && JOINS_NAMES.test(macro);
-        if ((after === "##" && before !== "##") || (isJoined && at === 0)) addPasted(text, "start");
-        else if ((before === "##" && after !== "##") || isJoined) addPasted(text, "end");
+        if ((after === "##" && before !== "##") || (isJoined && at === 0)) addPasted(tokens, at, "start");
+        else if ((before === "##" && after !== "##") || isJoined) addPasted(tokens, at, "end");
 
         const isSelected = before === "." || before === "->";
         const isCalled = after === "(" || after === "<";
-        const isBareMember = macro !== undefined || expands === "all" || (inClass && isCalled);
+        const isBareMember = macro !== undefined || expands === "all" ||
+          (inClass && (isCalled || ENDS_VALUE.test(after ?? "")));
         if (isSelected || before === "::" || before === "template" || isBareMember) references.members.add(text);
         // `->` also leads to a function's result type, and a class may be named to pick one of its members.
-        const isType = before === "->" && !isCalled && tokens[at - 2]?.kind !== "word" || after === "::" ||
-          /^(const|noexcept|mutable)$/.test(isSelected ? tokens[at - 2]?.text : "") || (isSelected && after === "<");
+        const isType = after === "::" || after === "<" || (before === "->" && !isCalled && !isName(tokens[at - 2]));
         if (!isSelected || isType || isMacroName(token)) addName(text);
         if (expands === "all" || (expands === "calls" && isCalled) || (expands && isMacroName(token))) {
           references.signals.add(expansionSignal(text));

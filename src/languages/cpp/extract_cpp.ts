@@ -136,7 +136,7 @@ class FactsBuilder {
     );
     const hasTests = declarations.some(({ test, code }) => test || isTestMacro(code[0].text));
     const declares = [...hasMain ? [DECLARES.main] : [], ...hasTests ? [DECLARES.tests] : [], ...this.#imports.tables];
-    return { units, imports: this.#imports.imports, declares, compiled: true };
+    return { units, imports: this.#imports.imports, declares, compiled: true, linked: true };
   }
 
   #named: Set<string> | undefined;
@@ -164,7 +164,7 @@ class FactsBuilder {
       // `int garage::fee() {}` cannot be told from a method, so it is a member of whatever `garage` names.
       if (namespaces.at(-1)) {
         references.members.add(name);
-        references.signals.add(nameSignal(namespaces.at(-1)!));
+        references.uses.add(namespaces.at(-1)!);
       }
     }
 
@@ -199,7 +199,7 @@ class FactsBuilder {
 
   /** Says which names, in the rest of the program, lead to a unit. */
   #listen(unit: Unit, { name, aliases = [], foundBy = [], test, code, isPrototype }: Placed, isLocal: boolean): void {
-    const names = unit.owner !== undefined || test ? [] : [name, ...aliases];
+    const names = unit.owner !== undefined || test || unit.label === "operator" ? [] : [name, ...aliases];
     const isPrivate = isLocal && !this.#includesCode;
     const listens = [
       ...names.map(isPrivate ? expansionSignal : nameSignal),

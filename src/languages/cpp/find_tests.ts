@@ -68,6 +68,7 @@ export function findTests(
     !isCompiled(path) && isUnder(path, root) && !isVendored(path) && files.declares(path).includes(DECLARES.tests)
   );
 
+  const byName = Map.groupBy(registrations, ({ name }) => name);
   const entries: CTestEntry[] = [];
   for (const registration of registrations) {
     const { name, discovery, isPlain, branch, words } = registration;
@@ -82,19 +83,17 @@ export function findTests(
     }
     const isKnown = ![name, discovery?.prefix, discovery?.suffix].join().includes(UNKNOWN) &&
       !(discovery && hasHiddenTests);
-    entries.push({
-      files: tests,
-      ...isKnown && { name, discovery },
-      isPlain,
-      isOptional: branch.length > always.length,
-    });
+    // `if(VALGRIND) add_test(a ...) else() add_test(a ...)` always gives the test.
+    const isEitherWay = branch.at(-1)?.name === "else" && name !== undefined && byName.get(name)!.length > 1;
+    const isOptional = branch.length - Number(isEitherWay) > always.length;
+    entries.push({ files: tests, ...isKnown && (discovery ? { discovery } : { name }), isPlain, isOptional });
   }
 
   // A program of tests may be registered by a module from outside the repository, or by a name that was not understood.
   const built = new Map<string, BuildTarget[]>();
   for (const target of model.targets.values()) for (const path of target.files) append(built, path, target);
   const unregistered = [...built.keys(), ...model.common.files].filter((path) =>
-    !needs.has(path) && isCompiled(path) && !isVendored(path.slice(root.length)) &&
+    !needs.has(path) && isCompiled(path) && isUnder(path, root) && !isVendored(path.slice(root.length)) &&
     files.declares(path).includes(DECLARES.tests)
   );
   const hasCTest = registrations.length > 0 || model.enablesTesting;
@@ -151,14 +150,14 @@ function testFilesOf(
         [...target.files].filter((path) => isCompiled(path) && (target === program || !isVendored(path)))
       );
     const framed = declaring(linked, DECLARES.tests);
-    const byName = own.filter((path) => TEST_NAME.test(nameOf(path)));
+    const alike = own.filter((path) => TEST_NAME.test(nameOf(path)));
     if (framed.length > 0) {
       return [
         ...framed,
-        ...byName.filter((path) => !files.declares(path).includes(DECLARES.main)),
+        ...alike.filter((path) => !files.declares(path).includes(DECLARES.main)),
       ];
     }
-    const plain = [...byName, ...scripts.length > 0 ? [] : declaring(own, DECLARES.main)];
+    const plain = [...alike, ...scripts.length > 0 ? [] : declaring(own, DECLARES.main)];
     return plain.length > 0 || scripts.length > 0 ? plain : own;
   });
   const found = [...new Set([...tests, ...scripts])];

@@ -5,7 +5,7 @@ import type { FileEdit, FileRuling, JudgeContext, Project, ProjectEdge, ProjectF
 import { GUESS } from "../opaque_facts.ts";
 import { BuildModel, type BuildTarget } from "./cmake/build_model.ts";
 import { listedSourcesChanged } from "./cmake/judge_cmake.ts";
-import { runCMake } from "./cmake/run_cmake.ts";
+import { type Call, runCMake } from "./cmake/run_cmake.ts";
 import { cpp } from "./cpp.ts";
 import { CppScanner } from "./cpp_scanner.ts";
 import { flatFacts } from "./extract_cpp.ts";
@@ -43,7 +43,14 @@ async function readBuilds(files: ProjectFiles): Promise<Build[]> {
     const isNested = foldersAbove(path).slice(1).some((folder) => files.has(joinPaths(folder, "CMakeLists.txt")));
     if (isNested && !/^\s*project\s*\(/im.test(texts.get(path) ?? "")) continue;
     const run = runCMake(root, texts, files.paths);
-    builds.push({ root, model: new BuildModel(run, files), files: run.files });
+    // A sample project may add the one around it, whose tests are not its own.
+    const isTaken = ({ name, folder }: Call): boolean =>
+      /test|^include$/.test(name) && builds.some(({ files }) => files.has(joinPaths(folder, "CMakeLists.txt")));
+    const model = new BuildModel(
+      { calls: run.calls.filter((call) => !isTaken(call)), isComplete: run.isComplete },
+      files,
+    );
+    builds.push({ root, model, files: run.files });
   }
   return builds;
 }
@@ -68,7 +75,8 @@ class CppProject implements Project {
     const strays = loose.filter((path) => this.#declares(path, DECLARES.tests) && !isVendored(path));
     for (const build of builds) {
       const isOwn = (path: string): boolean =>
-        isUnder(path, build.root) && !builds.some(({ root }) => root.length > build.root.length && isUnder(path, root));
+        isUnder(path, build.root) && build.model.mayBuild(path) &&
+        !builds.some(({ root }) => root.length > build.root.length && isUnder(path, root));
       this.#addBuild(build, strays.filter(isOwn), loose.filter(isOwn));
     }
     const isUnplanned = (path: string): boolean =>

@@ -42,6 +42,7 @@ export class Outline {
         const keyword = head.findIndex(({ text }) => text === "namespace");
         this.#passDirectives(head);
         if (head.slice(0, Math.max(0, keyword)).some(isName)) this.#keep(this.unread, head);
+        else if (keyword !== 0) this.#keep(this.inert, head);
         const names = keyword < 0 ? [] : textsOf(head.slice(keyword + 1).filter(isName));
         const namespaces = [...scope.namespaces, ...keyword >= 0 && names.length === 0 ? [""] : names];
         this.#readNamespace(body.token.children, { ...scope, namespaces });
@@ -107,7 +108,7 @@ export class Outline {
         ...code,
         ...(members ?? []).flatMap(({ code, kind }) => kind === "method" && isPure(code) ? code : []),
       ],
-      naming,
+      // Its name counts as a reference, since using an enumerator or an alias makes the type's operators apply.
       aliases: [...aliases, ...textsOf([...others, ...enumerators])],
       foundBy: isSpecialisation ? typeNamesIn(before.slice(tagAt + 1)) : [],
       bases: colon < 0 || !members

@@ -80,7 +80,7 @@ function readFunction(
   // `template <class T> T operator+(T, T)` applies to types that it does not name.
   const generics = tokens[0].text === "template" ? textsOf(signature.slice(0, signature.indexOf(token))) : [];
   const isGeneric = (type: string): boolean =>
-    generics.some((text, at) => text === type && /^(class|typename|\.)$/.test(generics[at - 1]));
+    generics.some((text, at) => text === type && /^[,>=]$/.test(generics[at + 1]));
   const appliesToAny = isOperator && holder === undefined && foundBy.every(isGeneric);
   return {
     name,

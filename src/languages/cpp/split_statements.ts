@@ -1,5 +1,5 @@
 import { type Token, withoutGenerics, wordSet } from "../tokens/token.ts";
-import { isMacroName } from "./words.ts";
+import { isMacroName, isName } from "./words.ts";
 
 /** One declaration, or one directive between declarations. */
 export interface Statement {
@@ -31,8 +31,10 @@ export function splitStatements(tokens: readonly Token[]): Statement[] {
       }
       if (body && body.of !== "type") isLast ||= next.text !== "catch";
     } else if (at - start <= 1 && isMacroName(tokens[start]) && (at === start || token.text === "(")) {
-      // A macro on a line of its own often brings its own semicolon.
-      isLast ||= next.line > token.endLine && (next.kind === "word" || next.kind === "directive" || next.text === "~");
+      // A macro on a line of its own often brings its own semicolon, unless it is the result type of what follows.
+      const isResultType = isName(next) && !isMacroName(next) && tokens[at + 2]?.text === "(";
+      isLast ||= !isResultType && next.line > token.endLine &&
+        (next.kind === "word" || next.kind === "directive" || next.text === "~");
     }
     if (!isLast) continue;
     if (at > start || token.text !== ";") statements.push({ tokens: tokens.slice(start, at + 1), body });
@@ -55,10 +57,7 @@ function bodyKind(tokens: readonly Token[]): NonNullable<Statement["body"]>["of"
     token.text === "*" ||
     (isParentheses(token) && (!isAttribute(head[at - 1]) || (at === head.length - 1 && at > keyword + 2 && !hasColon)));
   const hasColon = head.some(({ text }) => text === ":");
-  if (keyword >= 0 && !head.some((token, at) => at > keyword && isDeclarator(token, at))) {
-    // `void f(struct x) {` has its keyword inside the parentheses, so this one starts a type.
-    return "type";
-  }
+  if (keyword >= 0 && !head.some((token, at) => at > keyword && isDeclarator(token, at))) return "type";
   const parameters = head.findIndex(isParentheses);
   if (parameters < 0) return head.length < 2 ? "function" : "value";
   const initialisesMember = last!.kind === "word" && head.slice(parameters).some(({ text }) => text === ":");

@@ -77,7 +77,7 @@ class SwiftFile {
     module.hash = effects.hash(this.#context).digest();
     Object.assign(module, collectReferences(code, { inType: !tokens, modules: this.#modules }).toReferences());
     if (!tokens && (this.#modules.has("XCTest") || this.#modules.has("Testing"))) this.#declares.add(DECLARES.tests);
-    this.facts = { units: this.#units, imports: IMPORTS, declares: [...this.#declares], compiled: true };
+    this.facts = { units: this.#units, imports: IMPORTS, declares: [...this.#declares], compiled: true, linked: true };
     if (!tokens) this.facts.broken = true;
   }
 

@@ -3,7 +3,7 @@ import { nameOf } from "../../../model/paths.ts";
 import type { ProjectFiles } from "../../language.ts";
 import { repositoryPath } from "./assign_variables.ts";
 import type { Call, CMakeRun } from "./run_cmake.ts";
-import { type Branch, BUILD_ROOT, byKeyword, splitList, UNKNOWN } from "./variables.ts";
+import { type Branch, byKeyword, splitList, UNKNOWN } from "./variables.ts";
 
 /** A library or a program. */
 export interface BuildTarget {
@@ -47,9 +47,12 @@ export class BuildModel {
   /** The options that are off unless they are asked for. */
   readonly optionsOff: Set<string> = new Set();
   enablesTesting = false;
+  /** The words and file names given to commands that are not understood. */
+  readonly #mentioned = new Set<string>();
+  #hasUnknownSources: boolean;
 
-  constructor(run: CMakeRun, readonly files: ProjectFiles) {
-    this.common.isOpen = !run.isComplete;
+  constructor(run: Omit<CMakeRun, "files">, readonly files: ProjectFiles) {
+    this.#hasUnknownSources = this.common.isOpen = !run.isComplete;
     for (const call of run.calls) this.#read(call);
   }
 
@@ -58,6 +61,17 @@ export class BuildModel {
     const names = new Set(words);
     for (const name of names) for (const needed of this.targets.get(name)?.needs ?? []) names.add(needed);
     return [...names].flatMap((name) => this.targets.get(name) ?? []);
+  }
+
+  /**
+   * Whether a source that no target is known to have may be built all the same: some target's sources are not known, or
+   * a command that is not understood is given its name.
+   */
+  mayBuild(path: string): boolean {
+    const name = nameOf(path);
+    const stem = name.replace(/\.\w+$/, "");
+    return this.#hasUnknownSources ||
+      [name, stem, stem.replace(/^test_|_?(unit)?tests?$/i, "")].some((word) => this.#mentioned.has(word));
   }
 
   #read(call: Call): void {
@@ -82,19 +96,23 @@ export class BuildModel {
     else if (name === "add_custom_command") {
       const user = first === "TARGET" ? this.targets.get(rest[0]) : undefined;
       this.#addMentions(user ?? this.common, call, args, true);
+    } else if (name === "add_subdirectory" || name === "include") {
+      this.#hasUnknownSources ||= first.includes(UNKNOWN);
     } else if (/^(add_(compile_\w+|definitions)|set_(tests_properties|property)|execute_process)$/.test(name)) {
       this.#addMentions(this.common, call, args);
-    }
+    } else for (const word of wordsIn(args)) this.#mentioned.add(word);
   }
 
   #addSources(target: BuildTarget, args: readonly string[], folder: string): void {
     for (const arg of args.flatMap(splitList)) {
-      if (SOURCE_KEYWORDS.test(arg) || arg.startsWith(BUILD_ROOT)) continue;
+      // What `configure_file` writes is read from its template. Any other generated source may be made of ours.
+      if (SOURCE_KEYWORDS.test(arg) || this.templates.values().some((output) => output === nameOf(arg))) continue;
       if (arg.includes("$<")) { for (const word of wordsIn([arg])) target.needs.add(word); }
       const found = this.#filesIn([arg], folder);
-      for (const path of found) target.files.add(path);
+      // Some files are listed only to be shown in an editor.
+      for (const path of found) if (!/\.(md|rst|natvis)$/.test(path)) target.files.add(path);
       const isSource = arg.includes(UNKNOWN) || /\.(c|cc|cpp|cxx)>*$|^[\w-]+$/.test(arg);
-      if (found.length === 0 && isSource) target.isOpen = true;
+      if (found.length === 0 && isSource) this.#hasUnknownSources = target.isOpen = true;
     }
   }
 
