@@ -21,6 +21,7 @@ export const FIXTURE_FOLDER = /(?:^|\/)(?:_*fixtures?_*|__testfixtures__|testdat
 /** Finds files as a module resolver does. */
 export class FileTree {
   readonly #hasPlatformFiles: boolean;
+  #byLowerCase?: Map<string, string[]>;
 
   constructor(readonly files: ProjectFiles) {
     this.#hasPlatformFiles = files.sources.some((path) => /\.(?:ios|android|native|web)\.\w+$/.test(path));
@@ -28,21 +29,26 @@ export class FileTree {
 
   /** Every file that `path` may mean with an extension added or swapped, or else as a folder with an index. */
   modulesAt(path: string): string[] {
+    const exact = this.#modulesAt(path, (file) => this.files.has(file) ? [file] : []);
+    if (exact.length > 0) return exact;
+    // On macOS and Windows `./Cart` finds `cart.ts`.
+    const folded = this.#byLowerCase ??= Map.groupBy(this.files.paths, (file) => file.toLowerCase());
+    return this.#modulesAt(path, (file) => folded.get(file.toLowerCase()) ?? []);
+  }
+
+  #modulesAt(path: string, find: (file: string) => string[]): string[] {
     const extension = extensionOf(path);
     const swapped = (SOURCE_EXTENSIONS[extension] ?? []).map((source) => path.slice(0, -extension.length) + source);
-    let found = [path, ...swapped].filter((file) => this.files.has(file));
-    if (found.length === 0) found = this.#withExtensions(path);
-    if (found.length === 0) found = this.#withExtensions(joinPaths(path, "index"));
+    let found = [path, ...swapped].flatMap(find);
+    if (found.length === 0) found = this.#withExtensions(path).flatMap(find);
+    if (found.length === 0) found = this.#withExtensions(joinPaths(path, "index")).flatMap(find);
     if (found.length > 0) return found;
-    const stem = path.replace(/\.[cm]?js$/, "");
-    return [`${stem}.d.ts`, joinPaths(path, "index.d.ts")].filter((file) => this.files.has(file));
+    return [`${path.replace(/\.[cm]?js$/, "")}.d.ts`, joinPaths(path, "index.d.ts")].flatMap(find);
   }
 
   #withExtensions(stem: string): string[] {
     const stems = this.#hasPlatformFiles ? [stem, ...PLATFORMS.map((platform) => stem + platform)] : [stem];
-    return stems.flatMap((name) => EXTENSIONS.map((extension) => name + extension)).filter((file) =>
-      this.files.has(file)
-    );
+    return stems.flatMap((name) => EXTENSIONS.map((extension) => name + extension));
   }
 
   /** The paths inside a folder, at any depth. */
