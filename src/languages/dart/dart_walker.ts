@@ -96,7 +96,7 @@ export class DartWalker {
     else if (isType || !this.locals.has(root)) {
       references.uses.add(segments.join("."));
       if (isType) references.members.add("fromJson");
-      else if (this.receiver && !/^_?\p{Lu}/u.test(root)) references[this.receiver].add(root);
+      else if (this.receiver) references[this.receiver].add(root);
     }
     if (!isType && !/^_?\p{Lu}/u.test(root)) { for (const member of segments.slice(1)) references.members.add(member); }
     if (/^(?:Test)?Process$/.test(root)) references.signals.add(Signal.spawns);

@@ -89,7 +89,7 @@ class PhpFile {
   /** `define('A', 1)` and `class_alias(A::class, 'B')`. Outside code may read either, so loading the file uses them. */
   #definingCall(node: SyntaxNode): boolean {
     const call = node.type === "expression_statement" ? node.child("function_call_expression") : undefined;
-    const callee = shortName(call?.field("function")!.text ?? "");
+    const callee = shortName(call?.field("function")?.text ?? "");
     if (callee !== "define" && callee !== "class_alias") return false;
     const [first, second] = argumentsOf(call!).map((argument) => textOf(argument, this.#walker));
     const fullName = (callee === "define" ? first : second)?.replace(/^\\/, "") ?? "";

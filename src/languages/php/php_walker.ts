@@ -120,7 +120,7 @@ export class PhpWalker implements Place {
 
   /** Records text, which may name a method, a function, a class or a file. */
   text(written: string, line: number): void {
-    if (written.length > MAX_TEXT) return;
+    if (written.length > MAX_TEXT || this.#inAutoloader) return;
     const { sheet, sheet: { references } } = this;
     const text = written.includes("%") ? formatted(written) : written;
     const [, name, method] = CALLABLE.exec(text) ?? [];
@@ -133,9 +133,11 @@ export class PhpWalker implements Place {
       }
     } else if (/\p{L}{2}|\*\\\*/u.test(name)) {
       sheet.useWhole(`named ${name}`, line);
-      if (!(method ?? name).includes("\\") && (method === "*" || suggestsMember(method ?? name))) {
-        references.members.add(memberPattern(method ?? name));
+      if (method !== undefined && !name.includes("*")) {
+        references.uses.add(`${this.root("class", `\\${name}`, line)}.${memberPattern(method)}`);
       }
+      const member = method ?? name;
+      if (!member.includes("\\") && suggestsMember(member)) references.members.add(memberPattern(member));
     }
   }
 
@@ -205,7 +207,7 @@ export class PhpWalker implements Place {
       members.add(memberPattern(textOf(argumentsOf(node)[position], this)));
     } else if (LISTS_METHODS.test(name)) members.add("*");
     else if (/^get(?:Reflection)?Constants?$/.test(name)) this.sheet.references.signals.add(Signal.computesConstant);
-    else if (TAKES_PATH.test(name)) this.sheet.path(textOf(argumentsOf(node)[0], this), true);
+    else if (TAKES_PATH.test(name) && !this.#inAutoloader) this.sheet.path(textOf(argumentsOf(node)[0], this), true);
     this.visitChildren(node, callee);
   }
 
@@ -257,8 +259,8 @@ export class PhpWalker implements Place {
   }
 
   #include(path: SyntaxNode): void {
-    if (this.#inAutoloader) return;
     const text = textOf(path, this);
+    if (this.#inAutoloader && text.includes("*")) return;
     if (/^[*/]*(?:\.\w+)?$/.test(text)) this.sheet.references.signals.add(Signal.includesAny);
     else this.sheet.load(`include ${text}`, path.line);
     if (!/\.(?:php|phtml)$/.test(text)) this.sheet.path(text, true);

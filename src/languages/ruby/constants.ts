@@ -62,10 +62,6 @@ export class Constants {
     }
   }
 
-  get all(): Constant[] {
-    return [...this.#byName.values()].flat();
-  }
-
   named(fullName: string): readonly Constant[] {
     return this.#byName.get(fullName) ?? [];
   }
@@ -124,7 +120,7 @@ export class Constants {
 
   #fitting(pattern: string, forms: readonly string[]): Constant[] {
     const last = lastSegment(pattern);
-    const candidates = last.includes("*") ? this.all : this.withLastSegment(last);
+    const candidates = last.includes("*") ? [...this.#byName.values()].flat() : this.withLastSegment(last);
     return candidates.filter(({ name }) => forms.some((form) => fitsPattern(form, name!)));
   }
 

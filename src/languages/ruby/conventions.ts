@@ -36,11 +36,12 @@ export const SIGNAL_OF_NAME: ReadonlyMap<string, string> = new Map(
     [Signal.fillsTemplates]: "ERB Erubi Erubis Tilt erb",
     [Signal.requests]: "visit",
     [Signal.spawns]: "system spawn exec popen Open3 PTY Aruba",
-    [Signal.namesProgram]: "RbConfig",
+    [Signal.namesProgram]: "RbConfig ruby",
   }).flatMap(([signal, names]) => names.split(" ").map((name) => [name, signal] as const)),
 );
 
 export const PROGRAM = /^(?:.*[\s/])?(?:ruby|rake|rails|bundle)(?:\s|$)|(?:^|[\s/])(?<!usr\/|^\/)(?:bin|exe)\/[\w*]/;
+export const LOAD_PATH = /^\$(?::|LOAD_PATH)$/;
 export const REQUESTS = words("get post put patch delete head options process");
 export const SENDS = words("send __send__ public_send method public_method instance_method try try!");
 export const LOOKS_UP_CONSTANT = words("const_get const_defined?");
@@ -59,8 +60,8 @@ export const DEFINES_NAMES = words("attr attr_reader attr_writer attr_accessor p
 
 /** Methods that Ruby and its libraries call on any object, as they do operators. */
 export const CALLED_BY_RUBY = new RegExp(
-  "^(?:[^\\p{L}_].*|initialize\\w*|to_\\w+|as_json|inspect|pretty_print|hash|eql\\?|equal\\?|each|call|coerce|succ|" +
-    "method_missing|const_missing|respond_to\\w*\\?|deconstruct\\w*|marshal_\\w+|_dump|_load|encode_with|init_with|" +
+  "^(?:[^\\p{L}_].*|initialize\\w*|to_\\w+|as_json|inspect|pretty_print|hash|eql\\?|equal\\?|each|call|coerce|succ|update|" +
+    "method_missing|const_missing|respond_to\\w*\\?|deconstruct\\w*|marshal_\\w+|_?dump|_?load|encode_with|init_with|" +
     "(?:detailed_|full_)?message|exception|backtrace|new|allocate|inherited|included|extended|prepended|" +
     "(?:append|prepend)_features|extend_object|(?:singleton_)?method_added|const_added|" +
     "write|read|close|flush|puts|print|rewind|gets|matches\\?|does_not_match\\?|failure_message\\w*|description)$",

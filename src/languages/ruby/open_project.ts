@@ -56,8 +56,7 @@ export async function openProject(files: ProjectFiles): Promise<Project> {
       .map((path) => `cucumber (${homes.holding(path) || "."})`),
     edges: [
       ...suites.flatMap((suite) => suiteEdges(suite, files, resolver, markers)),
-      ...files.sources.flatMap((path) => answerEdges(path, files)),
-      ...patchEdges(constants, libraries),
+      ...files.sources.flatMap((path) => [...answerEdges(path, files), ...patchEdges(path, files, libraries)]),
       ...[...apps].flatMap(([folder, boots]) => railsEdges(folder, boots, files, constants)),
       { from: { signal: Signal.spawns }, to: { signal: ANYTHING }, when: { signal: Signal.namesProgram } },
       { from: { signal: ANYTHING }, to: { member: "*" } },
@@ -123,10 +122,10 @@ function answerEdges(path: string, files: ProjectFiles): ProjectEdge[] {
 }
 
 /** A class that the repository only reopens has instances that none of its code builds. */
-function patchEdges(constants: Constants, libraries: ReadonlySet<string>): ProjectEdge[] {
-  return constants.all.flatMap(({ path, name }): ProjectEdge[] => {
-    if (CORE_CLASSES.has(name!)) return [{ from: { load: path }, to: { path, name: name! } }];
-    const root = name!.split("::")[0];
+function patchEdges(path: string, files: ProjectFiles, libraries: ReadonlySet<string>): ProjectEdge[] {
+  return labelled(files.declares(path), "opens").flatMap((name): ProjectEdge[] => {
+    if (CORE_CLASSES.has(name)) return [{ from: { load: path }, to: { path, name } }];
+    const root = name.split("::")[0];
     // A gem may live in another's namespace, as `rack/attack.rb` does.
     const isAtHome = plainWord(path).includes(plainWord(`lib/${root}/`));
     const isPatch = (libraries.has(plainWord(root)) && !isAtHome && !/(?:^|\/)app\//.test(path)) || PATCHES.test(path);

@@ -198,6 +198,7 @@ export class RubyFile {
       for (const statement of statements) this.#statement(statement, undefined);
     } else {
       sheet.declare("const", name);
+      if (!superclass || name.includes("::")) sheet.declare("opens", name);
       sheet.add({ name, kind: "class", label }, code, (index, unit, hasher) => {
         const holder = { index, unit, hasher: hasher.text(label), mode: "" };
         if (superclass) {

@@ -2,7 +2,7 @@ import type { Chain } from "../../model/facts.ts";
 import type { FactSheet } from "../scripting/fact_sheet.ts";
 import { MAX_TEXT, memberPattern, suggestsMember, TextLocals } from "../scripting/text_patterns.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { anyEndingIn, PROGRAM, Signal, SIGNAL_OF_NAME } from "./conventions.ts";
+import { anyEndingIn, LOAD_PATH, PROGRAM, Signal, SIGNAL_OF_NAME } from "./conventions.ts";
 import { followSpecialCall } from "./special_calls.ts";
 import { constantOf, isSum, nameOfCall, operandsOf, type Place, textOf } from "./text_of.ts";
 
@@ -32,7 +32,11 @@ export class RubyWalker implements Place {
   /** The root of chains that start at a constant written here. */
   root(written: string, line: number): Chain {
     // Its scope keeps it apart from the file's own units, which the resolver finds as it does any others.
-    return this.sheet.bind(`${written} in ${this.nesting[0] ?? "main"}`, this.specifierOf(written), line);
+    return this.sheet.bind(
+      `${written.replaceAll("*", "?")} in ${this.nesting[0] ?? "main"}`,
+      this.specifierOf(written),
+      line,
+    );
   }
 
   visitChildren(node: SyntaxNode, except?: SyntaxNode): void {
@@ -73,6 +77,7 @@ export class RubyWalker implements Place {
         if (node.children[0].text === "Dir") { for (const part of node.namedChildren.slice(1)) this.glob(part); }
         return this.visitChildren(node);
       case "binary":
+        if (node.children[0].type === "global_variable" && LOAD_PATH.test(node.children[0].text)) return;
         return isSum(node) ? this.#string(node) : this.visitChildren(node);
       case "subshell":
         this.sheet.references.signals.add(Signal.spawns);

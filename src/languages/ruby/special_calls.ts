@@ -15,7 +15,10 @@ export function followSpecialCall(call: SyntaxNode, name: string, walker: RubyWa
     return followRequire(call, name, walker);
   }
   // These say where source is. Constants are followed to their files without them.
-  if (/^(?:autoload|push_dir|collapse)$/.test(name) || (receiver && /^\$(?::|LOAD_PATH)$/.test(receiver.text))) {
+  if (
+    /^(?:autoload|push_dir|collapse|add_filter|add_group|track_files)$/.test(name) ||
+    (receiver && Known.LOAD_PATH.test(receiver.text))
+  ) {
     return true;
   }
   if (!receiver && (Known.DEFINES_NAMES.has(name) || Known.VISIBILITIES.has(name))) {
@@ -83,8 +86,8 @@ function followReflection(call: SyntaxNode, name: string, walker: RubyWalker): v
     if (holder === undefined) references.subclassesOf.add("*");
     else sheet.useWhole(`heirs ${holder}`, call.line);
   } else if (name === "each_object") references.subclassesOf.add("*");
-  else if (name === "prepend" && receiver && constantOf(first)) {
-    // Whoever called the methods that it overrides, here or outside, now calls its own.
+  else if (Known.MIXES_IN.has(name) && constantOf(first) && receiver && (name === "prepend" || constantOf(receiver))) {
+    // The class that gains it may be a gem's, whose code then calls its methods.
     references.uses.add(`${walker.root(constantOf(first)!, call.line)}.*`);
   } else if (/^(?:(?:class|module|instance)_)?eval$/.test(name) && first) followCodeInText(call, first, walker);
 }
