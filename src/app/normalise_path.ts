@@ -1,5 +1,6 @@
 import { joinPaths } from "../model/paths.ts";
 import { UserError } from "../model/user_error.ts";
+import { isAbsolutePath } from "./path_inside.ts";
 
 /** A path that a user typed in `folder`, as a repository path. The root itself is "". */
 export function normalisePath(typed: string, folder = ""): string {
@@ -10,7 +11,7 @@ export function normalisePath(typed: string, folder = ""): string {
   if (typed === "") throw refuse("it is empty");
   if (typed.includes("\0")) throw refuse("it holds a NUL byte");
   const slashed = typed.replaceAll("\\", "/");
-  if (/^(\/|[A-Za-z]:\/)/.test(slashed)) throw refuse("it is absolute");
+  if (isAbsolutePath(typed)) throw refuse("it is absolute");
   const path = joinPaths(folder, slashed);
   if (path === ".." || path.startsWith("../")) throw refuse("it leaves the repository");
   return path;

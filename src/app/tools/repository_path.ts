@@ -1,6 +1,7 @@
-import { isUnder, joinPaths } from "../../model/paths.ts";
+import { joinPaths } from "../../model/paths.ts";
 import { UserError } from "../../model/user_error.ts";
 import { gitText } from "../history/git_output.ts";
+import { isAbsolutePath, pathInside } from "../path_inside.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Caller } from "./tool.ts";
 
@@ -17,10 +18,8 @@ export async function repositoryPath(
   if (typed.includes("\0")) throw refusal("it holds a NUL byte");
   const slashed = typed.replaceAll("\\", "/");
   let path = joinPaths(slashed);
-  if (/^(\/|[a-z]:\/)/i.test(slashed)) {
-    const root = joinPaths(workspace.root.replaceAll("\\", "/"));
-    if (path !== root && !isUnder(path, root)) throw refusal("it is outside the repository");
-    path = joinPaths(path.slice(root.length));
+  if (isAbsolutePath(typed)) {
+    path = pathInside(workspace.root, slashed) ?? "..";
   } else if (caller === "cli" && workspace.prefix !== "") {
     const near = joinPaths(workspace.prefix, slashed);
     const mayBeFromRoot = !/^\.\.?(\/|$)/.test(slashed) && !leavesRoot(path);

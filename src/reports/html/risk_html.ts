@@ -1,4 +1,4 @@
-import { type Breakdown, RISK_WEIGHTS } from "../../insight/risk.ts";
+import { type Breakdown, sharesOf } from "../../insight/risk.ts";
 import { sumOf } from "../../model/collections.ts";
 import { countOf, groupDigits, someOf } from "../../model/wording.ts";
 import { markup } from "./markup.ts";
@@ -25,6 +25,17 @@ export interface RiskReport {
 const HEATS = [0, 0.3, 0.4, 0.5, 0.65];
 const HIGH = HEATS[3];
 const NOTABLE_FILES = 10;
+
+const CAUSES: Readonly<Record<keyof ReturnType<typeof sharesOf>, string>> = {
+  churn: "changes often",
+  coupling: "tied to other files",
+  coverage_gap: "untested code",
+  coverage_depth: "few tests",
+  author_concentration: "few authors",
+  test_instability: "flaky tests",
+  hidden_risk: "dynamic imports",
+  new_file_boost: "new and untested",
+};
 
 /** `risk-map` as one page that loads nothing. */
 export function riskHtml({ files, _meta }: RiskReport): string {
@@ -94,15 +105,7 @@ function row(
 
 /** What each term adds to the score, the largest first. */
 function termsOf(terms: Breakdown): [name: string, share: number][] {
-  const weights = RISK_WEIGHTS;
-  return Object.entries({
-    "changes often": weights.churn * terms.churn,
-    "tied to other files": weights.coupling * terms.coupling,
-    "untested code": weights.coverage_gap * terms.coverage_gap,
-    "few tests": weights.coverage_depth * (1 - terms.coverage_depth),
-    "few authors": weights.author_concentration * terms.author_concentration,
-    "flaky tests": weights.test_instability * terms.test_instability,
-    "dynamic imports": terms.hidden_risk,
-    "new and untested": terms.new_file_boost,
-  }).filter(([, share]) => share >= 0.005).sort((a, b) => b[1] - a[1]);
+  return Object.entries(sharesOf(terms))
+    .map(([term, share]): [string, number] => [CAUSES[term as keyof typeof CAUSES], share])
+    .filter(([, share]) => share >= 0.005).sort((a, b) => b[1] - a[1]);
 }
