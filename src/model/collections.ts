@@ -15,7 +15,11 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 }
 
 /** The value under `key`, computed and kept on first use. */
-export function remember<K, V>(values: Map<K, V>, key: K, compute: () => V): V {
+export function remember<K, V>(
+  values: Pick<Map<K, V>, "get" | "has"> & { set(key: K, value: V): unknown },
+  key: K,
+  compute: () => V,
+): V {
   const known = values.get(key);
   if (known !== undefined || values.has(key)) return known as V;
   const value = compute();

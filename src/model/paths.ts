@@ -43,7 +43,8 @@ export function commonFolder(paths: readonly string[]): string {
 
 /** `path` as seen from `folder`. */
 export function relativePath(folder: string, path: string): string {
-  const from = folder === "" ? [] : folder.split("/");
+  if (isUnder(path, folder)) return folder === "" ? path : path.slice(folder.length + 1);
+  const from = folder.split("/");
   const to = path === "" ? [] : path.split("/");
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;

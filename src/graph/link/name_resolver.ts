@@ -245,6 +245,11 @@ export class NameResolver {
     for (const [scope, index] of table.indirect) {
       found = this.#throughIndirectStar(scope, index, segments, meaning) || found;
     }
+    // A file whose one export is a value answers for any name, and so for those that nobody else supplies.
+    for (const supplier of found ? [] : table.suppliers.get("*") ?? []) {
+      meaning.questions.add(Question.name("*"));
+      if (supplier !== asker && supplier.exports) this.#shownName(supplier, ["*", ...segments], meaning);
+    }
     return found;
   }
 

@@ -1,9 +1,12 @@
+import { remember } from "../../model/collections.ts";
 import { sortedUnique } from "../../model/collections.ts";
 import { folderOf, relativePath } from "../../model/paths.ts";
 import type { Command, Runner } from "../../model/runner.ts";
 import type { TestSelection } from "../language.ts";
 import { splitArguments } from "../split_arguments.ts";
 import type { GoSettings } from "./find_runners.ts";
+
+const testsByFolder = new WeakMap<Runner, Map<string, string[]>>();
 
 /** `-run` applies to every package of a command, so each package that is selected in part gets commands of its own. */
 export function commandsFor(runner: Runner, selection?: TestSelection): Command[] {
@@ -16,7 +19,7 @@ export function commandsFor(runner: Runner, selection?: TestSelection): Command[
   const targetOf = (folder: string) =>
     platformFolders.includes(folder) ? "./..." : `./${relativePath(runner.cwd, folder)}`.replace(/\/$/, "");
   const together = (folders: Iterable<string>) => splitArguments(sortedUnique([...folders].map(targetOf))).map(command);
-  const all = Map.groupBy(runner.tests, folderOf);
+  const all = remember(testsByFolder, runner, () => Map.groupBy(runner.tests, folderOf));
   if (!selection) return tags.length > 0 ? together(all.keys()) : [command(["./..."])];
 
   const whole: string[] = [];

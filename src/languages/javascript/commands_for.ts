@@ -1,10 +1,13 @@
-import { relativePath } from "../../model/paths.ts";
+import { append, remember, sortedUnique } from "../../model/collections.ts";
+import { nameOf, relativePath } from "../../model/paths.ts";
 import type { Command, Runner } from "../../model/runner.ts";
 import type { TestSelection } from "../language.ts";
 import { pathArgument, splitArguments } from "../split_arguments.ts";
 import type { CommandSettings } from "./runners/test_suite.ts";
 
 const GLOB_CHARACTERS = /[*?[\]{}()!]/;
+const ANY_STEM = "/";
+const testsByStem = new WeakMap<Runner, ReturnType<typeof indexByStem>>();
 
 export function commandsFor(runner: Runner, selection?: TestSelection): Command[] {
   const { tool, argv, everything, filtered = [], canExclude } = runner.settings as CommandSettings;
@@ -25,7 +28,7 @@ export function commandsFor(runner: Runner, selection?: TestSelection): Command[
         .map((run) => command(...run));
     case "vitest":
       return splitArguments(files).map((run) =>
-        command(...run.map(pathArgument), ...canExclude ? exclusions(run, runner.tests.map(fromCwd)) : [])
+        command(...run.map(pathArgument), ...canExclude ? exclusions(run, runner) : [])
       );
     case "node": {
       // Newer versions take each path for a glob and older ones do not, so such a file is run by itself.
@@ -42,12 +45,32 @@ export function commandsFor(runner: Runner, selection?: TestSelection): Command[
 }
 
 /** Vitest runs every file whose path holds a filter, in any case. This leaves the unwanted ones out again. */
-function exclusions(wanted: readonly string[], all: readonly string[]): string[] {
-  const filters = wanted.map((file) => file.toLowerCase());
+function exclusions(wanted: readonly string[], runner: Runner): string[] {
+  const candidates = remember(testsByStem, runner, () => indexByStem(runner));
+  const matched = wanted.flatMap((file) => {
+    // After a slash, the filter's last segment must start one of the other path's.
+    const filter = file.toLowerCase();
+    const stem = filter.includes("/") && nameOf(filter).includes(".") ? stemOf(nameOf(filter)) : ANY_STEM;
+    return (candidates.get(stem) ?? []).filter(([lower]) => lower.includes(filter)).map(([, other]) => other);
+  });
   const isWanted = new Set(wanted);
-  const unwanted = all.filter((file) =>
-    !isWanted.has(file) && !GLOB_CHARACTERS.test(file) && filters.some((filter) => file.toLowerCase().includes(filter))
-  ).map((file) => `--exclude=${file}`);
+  const unwanted = sortedUnique(matched).filter((file) => !isWanted.has(file) && !GLOB_CHARACTERS.test(file))
+    .map((file) => `--exclude=${file}`);
   // Past what the line has room for, running a few more files is the lesser evil.
   return unwanted.join(" ").length <= 800 ? unwanted : [];
+}
+
+/** A plan asks for the command of each test file, so looking through all the others each time would be quadratic. */
+function indexByStem(runner: Runner): Map<string, [lower: string, file: string][]> {
+  const index = new Map<string, [string, string][]>();
+  for (const file of runner.tests.map((path) => relativePath(runner.cwd, path))) {
+    const lower = file.toLowerCase();
+    const stems = lower.split("/").filter((segment) => segment.includes(".")).map(stemOf);
+    for (const stem of new Set([ANY_STEM, ...stems])) append(index, stem, [lower, file]);
+  }
+  return index;
+}
+
+function stemOf(segment: string): string {
+  return segment.slice(0, segment.indexOf("."));
 }
