@@ -1,3 +1,4 @@
+import { remember } from "../model/collections.ts";
 import { Hasher } from "../model/hash.ts";
 
 /** What it means for a test to reach a node. Nodes of the first group belong to a file; the rest are global. */
@@ -80,6 +81,8 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Gives each `(kind, file, label)` a small id. It lives in flat arrays, so that loading it decodes nothing. */
 export class NodeTable {
   #columns: NodeColumns;
+  /** Linking asks for the same few paths millions of times. */
+  readonly #fileIds = new Map<string, number>();
   size: number;
 
   constructor(columns?: NodeColumns) {
@@ -144,7 +147,7 @@ export class NodeTable {
 
   /** The id that stands for the file at `path`. */
   file(path: string): number {
-    return this.add(Kind.File, NONE, path);
+    return remember(this.#fileIds, path, () => this.add(Kind.File, NONE, path));
   }
 
   kind(id: number): Kind {

@@ -33,6 +33,8 @@ export class ReferenceSet {
     }
     for (const [key, values] of Object.entries(this) as [string, Set<unknown> | unknown[]][]) {
       const list = [...values];
+      // Odd source can lead an extractor to a name that is not there. Throwing costs one opaque file, and not the plan.
+      if (list.includes(undefined)) throw new Error(`A reference in "${key}" has no name`);
       if (list.length > 0) references[key] = list;
     }
     return references;

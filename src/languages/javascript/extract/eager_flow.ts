@@ -419,7 +419,9 @@ export class EagerFlow {
     if (isMember(object) && keyOf(object) === "prototype") object = unwrap(object.object);
     const holder = object.type === "Identifier" ? file.names.get(object.name) : undefined;
     if (!holder || holder.kind === "module") return undefined;
-    const variable = this.#walker.value(object)!;
+    // A function declared inside hides the file's name.
+    const variable = this.#walker.value(object);
+    if (variable === undefined) return undefined;
     if (!this.#isOwnFunction(object)) references.calls.add(variable);
     if (key !== undefined) references.members.add(key);
     return [{ variable }];

@@ -1,5 +1,6 @@
 // @ts-types="npm:@types/picomatch@^4"
 import picomatch from "picomatch";
+import { remember } from "../../../model/collections.ts";
 import { extensionOf, joinPaths } from "../../../model/paths.ts";
 import type { ProjectFiles } from "../../language.ts";
 import { SCRIPT_EXTENSION } from "../specifiers.ts";
@@ -23,12 +24,18 @@ export class FileTree {
   readonly #hasPlatformFiles: boolean;
   #byLowerCase?: Map<string, string[]>;
 
+  readonly #modules = new Map<string, string[]>();
+
   constructor(readonly files: ProjectFiles) {
     this.#hasPlatformFiles = files.sources.some((path) => /\.(?:ios|android|native|web)\.\w+$/.test(path));
   }
 
   /** Every file that `path` may mean with an extension added or swapped, or else as a folder with an index. */
   modulesAt(path: string): string[] {
+    return remember(this.#modules, path, () => this.#findModules(path));
+  }
+
+  #findModules(path: string): string[] {
     const exact = this.#modulesAt(path, (file) => this.files.has(file) ? [file] : []);
     if (exact.length > 0) return exact;
     // On macOS and Windows `./Cart` finds `cart.ts`.

@@ -93,13 +93,18 @@ export function splitSpecifier(specifier: string): [name: string, subpath: strin
   return [name, `.${specifier.slice(name.length)}`];
 }
 
+const mapEntries = new WeakMap<object, [string, unknown][]>();
+
 /**
  * Every target that an `exports`, `imports` or `paths` map gives for `request`, under any condition. The longest key
  * that fits wins.
  */
 export function mappedTargets(map: unknown, request: string): string[] {
   let best: { length: number; targets: string[] } | undefined;
-  for (const [key, value] of entriesOf(map)) {
+  // A monorepo's `paths` has hundreds of entries, and is asked for every import.
+  const entries = typeof map === "object" && map ? remember(mapEntries, map, () => entriesOf(map)) : [];
+  for (const [key, value] of entries) {
+    if (key[0] !== request[0] && key[0] !== "*") continue;
     const [prefix, suffix] = key.endsWith("/") && !key.includes("*") ? [key, ""] : key.split("*");
     if (suffix === undefined) {
       if (key === request) return leavesOf(value);
