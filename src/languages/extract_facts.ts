@@ -11,23 +11,32 @@ const MAX_PARSED_BYTES = 2 * 1024 * 1024;
 const decoder = new TextDecoder();
 const extractors = new Map<string, Promise<Extractor>>();
 
-/** The facts of one blob. What cannot be parsed becomes one opaque unit. */
+/** The facts of one blob. What cannot be parsed is known by its words. */
 export async function extractFacts(language: string, dialect: string, content: Uint8Array): Promise<Facts> {
   // Line ends are layout in every language that we read.
   const source = decoder.decode(content).replaceAll("\r\n", "\n");
   // Binary data and UTF-16 show a NUL at once. One further on is likely in a string, and the parsers cope with it.
-  if (content.length > MAX_PARSED_BYTES || source.slice(0, 256).includes("\0")) return opaqueFacts(source);
+  const isParsable = content.length <= MAX_PARSED_BYTES && !source.slice(0, 256).includes("\0");
+  const facts = (isParsable && await parsed(language, dialect, source)) || await sketched(language, dialect, source);
+  // Bytes that are not UTF-8 all decode alike, so an edit to one of them must be seen in the bytes.
+  if (source.includes("\uFFFD")) facts.units[0] = withBytes(facts.units[0], content);
+  return facts;
+}
+
+async function parsed(language: string, dialect: string, source: string): Promise<Facts | undefined> {
   const extract = await remember(extractors, dialect, () => languageNamed(language).extractor(dialect));
   try {
-    const facts = extract(source);
-    // Bytes that are not UTF-8 all decode alike, so an edit to one of them must be seen in the bytes.
-    if (source.includes("\uFFFD")) facts.units[0] = withBytes(facts.units[0], content);
-    return facts;
+    return extract(source);
   } catch (error) {
     // All grammars share the memory that a trap leaves in disorder.
     if (error instanceof WebAssembly.RuntimeError) extractors.clear();
-    return opaqueFacts(source);
   }
+}
+
+async function sketched(language: string, dialect: string, source: string): Promise<Facts> {
+  const sketch = await languageNamed(language).sketcher?.(dialect) ?? opaqueFacts;
+  // UTF-16 has a NUL beside each letter, which leaves no word whole, and a mark that hides the start of the first line.
+  return sketch(source.replaceAll("\0", "").replace(/^\uFFFD+/, ""));
 }
 
 function withBytes(module: Unit, content: Uint8Array): Unit {

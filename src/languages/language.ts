@@ -7,11 +7,13 @@ export interface Language {
   /** The dialect of each extension that it reads: `{ ".kt": "kotlin" }`. */
   readonly dialects: Readonly<Record<string, string>>;
   extractor(dialect: string): Promise<Extractor>;
+  /** Facts from words alone, for source that is not parsed, where an opaque unit would lose what the file declares. */
+  sketcher?(dialect: string): Promise<Extractor>;
   project(): Promise<{ openProject(files: ProjectFiles): Promise<Project> }>;
   commands(): Promise<{ commandsFor: CommandWriter }>;
 }
 
-/** Blob to facts. Broken source is ordinary input. If it throws, the file becomes one opaque unit. */
+/** Blob to facts. Broken source is ordinary input. If it throws, the file counts as not parsed. */
 export type Extractor = (source: string) => Facts;
 
 /**

@@ -15,6 +15,8 @@ import type { Impact } from "../../src/model/impact.ts";
 import type { Change, FileVersion, Snapshot } from "../../src/model/snapshot.ts";
 
 export type Files = Record<string, string>;
+/** Files of which some need not be UTF-8. */
+export type RawFiles = Record<string, string | Uint8Array>;
 
 export interface Case {
   title: string;
@@ -78,13 +80,14 @@ export class MemoryRepository {
   };
 
   /** Content that starts with `-> ` makes a symlink. */
-  snapshot(files: Files): Snapshot {
+  snapshot(files: RawFiles): Snapshot {
     const entries = new Map<string, FileVersion>();
     for (const path of Object.keys(files).sort()) {
-      const isLink = files[path].startsWith("-> ");
-      const content = isLink ? files[path].slice(3).trim() : files[path];
+      const file = files[path];
+      const isLink = typeof file === "string" && file.startsWith("-> ");
+      const content = isLink ? file.slice(3).trim() : file;
       const blob = sha1(content);
-      this.blobs.set(blob, new TextEncoder().encode(content));
+      this.blobs.set(blob, typeof content === "string" ? new TextEncoder().encode(content) : content);
       entries.set(path, { blob, mode: isLink ? "120000" : "100644" });
     }
     const tree = sha1(JSON.stringify([...entries]));
@@ -92,7 +95,7 @@ export class MemoryRepository {
     return { tree, edits: new Map() };
   }
 
-  change(baseFiles: Files, headFiles: Files): Change {
+  change(baseFiles: RawFiles, headFiles: RawFiles): Change {
     const [base, head] = [this.snapshot(baseFiles), this.snapshot(headFiles)];
     const paths = [...new Set([...Object.keys(baseFiles), ...Object.keys(headFiles)])].sort();
     const files = paths.filter((path) => baseFiles[path] !== headFiles[path])
@@ -105,13 +108,13 @@ export class MemoryRepository {
   }
 
   /** Analyses as a new process would: with nothing in memory but the cache. */
-  analyse(base: Files, head: Files, options?: Parameters<CodeIndex["analyse"]>[1]) {
+  analyse(base: RawFiles, head: RawFiles, options?: Parameters<CodeIndex["analyse"]>[1]) {
     return new CodeIndex(this.ports).analyse(this.change(base, head), options);
   }
 }
 
-function sha1(text: string) {
-  return createHash("sha1").update(text).digest("hex");
+function sha1(content: string | Uint8Array) {
+  return createHash("sha1").update(content).digest("hex");
 }
 
 export function verdictOf(impact: Impact) {

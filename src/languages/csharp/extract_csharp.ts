@@ -27,6 +27,8 @@ const ROUGH_SYNTAX: RoughSyntax = {
   test: /\[\w*(?:Fact|Theory|Test|TestCase|TestCaseSource|TestMethod)\b/g,
 };
 
+export const sketch: Extractor = (source) => roughFacts(source, new CSharpWalker(new FileImports()), ROUGH_SYNTAX);
+
 export async function loadExtractor(): Promise<Extractor> {
   const parse = await loadGrammar(loadWasm);
   return (source) => {
@@ -37,8 +39,8 @@ export async function loadExtractor(): Promise<Extractor> {
     if (trees[0].broken && branchCount > 1 && branchCount <= MAX_BRANCHES) {
       trees = Array.from({ length: branchCount }, (_, branch) => parse(conditionals.blanked(branch)));
     }
+    if (trees.some(hasLostOutline)) return sketch(source);
     const walker = new CSharpWalker(new FileImports());
-    if (trees.some(hasLostOutline)) return roughFacts(source, walker, ROUGH_SYNTAX);
     const rules: FactRules = {
       testId: (namespace, types, method) => `${qualify(namespace, types.join("+"))}.${method}`,
       // SpecFlow's steps, and xUnit's collections, which a test names by a string.

@@ -27,12 +27,14 @@ const TYPE_LABELS: Readonly<Record<string, string>> = {
   annotation_type_declaration: "annotation",
 };
 
+export const sketch: Extractor = (source) => roughFacts(source, new JavaWalker(new FileImports()), ROUGH_SYNTAX);
+
 export async function loadExtractor(): Promise<Extractor> {
   const parse = await loadGrammar(loadWasm);
   return (source) => {
     const tree = parse(source);
+    if (hasLostOutline(tree)) return sketch(source);
     const walker = new JavaWalker(new FileImports());
-    if (hasLostOutline(tree)) return roughFacts(source, walker, ROUGH_SYNTAX);
     const facts = buildFacts(readFile(tree.root, walker), tree.root.endLine, walker, JVM_RULES);
     return tree.broken ? { ...facts, broken: true } : facts;
   };

@@ -8,12 +8,14 @@ import { CALLED_BY_CONVENTION, isSuite, isTestMethod, JVM_RULES, ROUGH_SYNTAX, w
 import { KotlinWalker } from "./kotlin_walker.ts";
 import { loadKotlinParser } from "./parse_kotlin.ts";
 
+export const sketch: Extractor = (source) => roughFacts(source, new KotlinWalker(new FileImports()), ROUGH_SYNTAX);
+
 export async function loadExtractor(): Promise<Extractor> {
   const parse = await loadKotlinParser();
   return (source) => {
     const { nodes, broken } = parse(source);
+    if (!nodes) return sketch(source);
     const walker = new KotlinWalker(new FileImports());
-    if (!nodes) return roughFacts(source, walker, ROUGH_SYNTAX);
     const facts = buildFacts(readFile(nodes, walker), nodes.at(-1)?.endLine ?? 1, walker, JVM_RULES);
     return broken ? { ...facts, broken } : facts;
   };

@@ -23,7 +23,7 @@ const TYPE =
 const DOTTED = /[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*){0,15}/gu;
 
 /**
- * Facts for a file whose outline the parser lost. Every word in it counts as used by whoever uses any name that it
+ * Facts for a file that was not parsed, or lost its outline. Every word in it counts as used by whoever uses any name that it
  * seems to declare. Unlike an opaque file, it keeps its namespace and does not answer for its neighbours' names.
  */
 export function roughFacts(source: string, walker: CodeWalker, syntax: RoughSyntax): Facts {
@@ -42,7 +42,7 @@ export function roughFacts(source: string, walker: CodeWalker, syntax: RoughSynt
   }
 
   walker.walk([], [], true);
-  for (const [dotted] of source.matchAll(DOTTED)) {
+  for (const dotted of new Set(source.matchAll(DOTTED).map(([text]) => text))) {
     const segments = dotted.split(".");
     walker.name(segments, "type", 1);
     for (const word of segments) {

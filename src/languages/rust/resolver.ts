@@ -10,9 +10,15 @@ import { STANDARD_CRATES } from "./standard_names.ts";
 /** Finds the file where a path starts. The linker walks the rest, since any step may be a re-export. */
 export class Resolver {
   readonly #libraries = new Map<string, string[]>();
+  readonly #modulesByName = new Map<string, string[]>();
 
   constructor(readonly tree: ModuleTree, readonly packages: ReadonlyMap<string, CargoPackage>) {
     for (const { library } of packages.values()) if (library) append(this.#libraries, library.name, library.root);
+    for (const [file, modules] of tree.byFile) {
+      for (const name of new Set(modules.flatMap(({ path }) => path.slice(-1)))) {
+        append(this.#modulesByName, name, file);
+      }
+    }
   }
 
   resolve(specifier: string, from: string): Target[] {
@@ -85,13 +91,13 @@ export class Resolver {
     return targets.length === 0 && STANDARD_CRATES.has(name) ? [{ kind: "outside" }] : targets;
   }
 
-  /** Each word of an unparsed file may be a crate or a module near it. */
+  /** Each word of an unparsed file may be a crate or a module. */
   #guess(word: string, from: string): Target[] {
-    const isPath = /^\w+$/.test(word) && word !== "self";
-    const targets = isPath
-      ? [...this.child(from, word), ...this.resolve(/^(crate|super)$/.test(word) ? word : `::${word}`, from)]
-      : [];
-    return targets.filter(({ kind }) => kind === "module");
+    if (!/^\w+$/.test(word) || word === "self") return [];
+    const starts = this.resolve(/^(crate|super)$/.test(word) ? word : `::${word}`, from);
+    // Using a crate whole does not enter the modules that it declares.
+    const modules = (this.#modulesByName.get(word) ?? []).map((file) => at(file));
+    return [...this.child(from, word), ...starts, ...modules].filter(({ kind }) => kind === "module");
   }
 }
 
