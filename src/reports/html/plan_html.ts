@@ -27,7 +27,7 @@ const TONES: Readonly<Record<Verdict, Tone>> = {
 };
 
 /** Past this, a cell stands for several tests. */
-const MAX_CELLS = 240;
+const MAX_CELLS = 200;
 
 /** A plan as one page that loads nothing. */
 export function planHtml(plan: Plan): string {

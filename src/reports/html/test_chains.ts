@@ -30,8 +30,9 @@ export function testChains(selected: readonly Decision[]): TestChain[] {
     if (tests.length <= MAX_OWN_BOXES) {
       return tests.map((test) => ({ nodes: [...steps, testNode(test)], tests: [test] }));
     }
+    const noun = tests.every(({ kind }) => kind === "discovered") ? "test file" : "target";
     const caption = commonFolder(tests.map(({ test_id }) => test_id)) || "in several folders";
-    return [{ nodes: [...steps, { key, title: countOf(tests.length, "test"), caption, tone: "accent" }], tests }];
+    return [{ nodes: [...steps, { key, title: countOf(tests.length, noun), caption, tone: "accent" }], tests }];
   }).sort((a, b) => b.tests.length - a.tests.length || a.nodes.length - b.nodes.length);
   const firsts = new Set([...Map.groupBy(chains, ({ nodes }) => nodes[0].key).values()].map(([first]) => first));
   return [...firsts, ...chains.filter((chain) => !firsts.has(chain))];
