@@ -1,15 +1,14 @@
 import { append } from "../../model/collections.ts";
-import type { Facts, Import, Unit } from "../../model/facts.ts";
+import type { Facts, Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
-import { extensionOf } from "../../model/paths.ts";
 import { nestTokens } from "../tokens/nest_tokens.ts";
 import { hashTokens, type Token } from "../tokens/token.ts";
 import { collectReferences } from "./collect_references.ts";
-import { cpp } from "./cpp.ts";
 import { CppScanner, INCLUDES } from "./cpp_scanner.ts";
-import type { Placed } from "./declaration.ts";
-import { COMPUTED, DECLARES, expansionSignal, HEADERS, nameSignal, pasteSignalsFor, PROGRAM } from "./labels.ts";
-import { type Include, Outline } from "./outline.ts";
+import { MACRO_CALL, type Placed } from "./declaration.ts";
+import { importsOf, type IncludeImports, isStandard, tokensOfInclude, wordsDeciding } from "./includes.ts";
+import { DECLARES, expansionSignal, nameSignal, pasteSignalsFor } from "./labels.ts";
+import { Outline } from "./outline.ts";
 import { isTestMacro } from "./test_macros.ts";
 
 /** Macros that the system's headers read. */
@@ -45,35 +44,6 @@ export function flatFacts(tokens: readonly Token[], endLine: number): Facts {
   };
 }
 
-function specifierOf({ directive: { children: [first] } }: Include): string {
-  return first?.kind === "string" ? first.text.replaceAll("\\", "/") : COMPUTED;
-}
-
-/** `<vector>` or `<stdio.h>`, as far as the spelling tells. */
-function isStandard(include: Include): boolean {
-  return /^<(\w+|(std\w+|string|math|assert|ctype|errno|limits|time|unistd|sys\/\w+)\.h)>$/.test(specifierOf(include));
-}
-
-function importsOf(
-  includes: readonly Include[],
-  isHeader: boolean,
-): { imports: Import[]; loads: number[]; tables: string[] } {
-  const imports: Import[] = [{ specifier: HEADERS, line: 1, star: "open" }, { specifier: PROGRAM, line: 1 }];
-  const tables = new Set<string>();
-  for (const include of includes) {
-    const specifier = specifierOf(include);
-    const dialect = cpp.dialects[extensionOf(specifier.slice(1, -1))];
-    const entry: Import = { specifier, line: include.directive.line };
-    // Whoever includes a source file, or a piece of a declaration, sees all that is in it.
-    if (include.isFragment || dialect === "c" || dialect === "cpp") entry.whole = true;
-    // An include that binds is not there for its effects. A source file's own units notice it, but a header's includers do not.
-    else if (!isHeader || isStandard(include)) entry.bindings = [];
-    if (!dialect && specifier !== COMPUTED && !isStandard(include)) tables.add(DECLARES.table + specifier);
-    imports.push(entry);
-  }
-  return { imports, loads: imports.map((_, index) => index).slice(1), tables: [...tables] };
-}
-
 class FactsBuilder {
   readonly #units: Unit[] = [];
   readonly #isHeader: boolean;
@@ -83,7 +53,7 @@ class FactsBuilder {
   readonly #lastInclude: number;
   /** Other files' code is compiled as part of this one, and sees its private names. */
   readonly #includesCode: boolean;
-  readonly #imports: ReturnType<typeof importsOf>;
+  readonly #imports: IncludeImports;
 
   constructor(readonly outline: Outline) {
     this.#isHeader = outline.dialect === "header";
@@ -103,9 +73,7 @@ class FactsBuilder {
   build(endLine: number): Facts {
     const { declarations, includes, context, inert, unread } = this.outline;
     const units = this.#units;
-    const conditions = includes.flatMap((
-      { conditions, directive },
-    ) => [...conditions, ...directive.children.filter(({ kind }) => kind === "word")]);
+    const conditions = includes.flatMap(wordsDeciding);
     // `using shop::Cart;` runs nothing, but after `using enum Level;` no code need name the type.
     const opened = context.filter((token, at) =>
       token.kind === "directive" || context.slice(Math.max(0, at - 6), at).some(({ text }) => text === "enum")
@@ -129,20 +97,23 @@ class FactsBuilder {
     module.steps = unread.length + shared.length + started.length > 0 ? [{ hash: effects.digest() }] : [];
     module.hash = hashTokens(effects, [...inert, ...context, ...includes.flatMap(tokensOfInclude)]).digest();
     module.loads = this.#imports.loads;
-    for (const unit of units) if (unit.unlessAsked && this.#isNamedHere(unit.name)) delete unit.unlessAsked;
+    const namedHere = new Set(units.flatMap(({ uses }) => uses ?? []));
+    for (const unit of units) if (unit.unlessAsked && namedHere.has(unit.name)) delete unit.unlessAsked;
 
     const hasMain = declarations.some(({ name, runsAtStart, isPrototype }) =>
       /^w?main$/.test(name) && runsAtStart && !isPrototype
     );
-    const hasTests = declarations.some(({ test, code }) => test || isTestMacro(code[0].text));
-    const declares = [...hasMain ? [DECLARES.main] : [], ...hasTests ? [DECLARES.tests] : [], ...this.#imports.tables];
+    const hasTests = declarations.some(({ test, label, name, code }) =>
+      test || (label === MACRO_CALL && /TEST|SCENARIO/.test(name) && code.at(-1)!.text === "{")
+    );
+    const hasClasses = this.#isHeader && declarations.some(({ kind }) => kind === "class");
+    const declares = [
+      ...hasClasses ? [DECLARES.classes] : [],
+      ...hasMain ? [DECLARES.main] : [],
+      ...hasTests ? [DECLARES.tests] : [],
+      ...this.#imports.tables,
+    ];
     return { units, imports: this.#imports.imports, declares, compiled: true, linked: true };
-  }
-
-  #named: Set<string> | undefined;
-
-  #isNamedHere(name: string): boolean {
-    return (this.#named ??= new Set(this.#units.flatMap(({ uses }) => uses ?? []))).has(name);
   }
 
   #add(declaration: Placed, parent?: number): void {
@@ -184,10 +155,9 @@ class FactsBuilder {
     if (declaration.runsAtStart || (test && this.#isHeader)) unit.onLoad = true;
 
     const isLocal = !this.#isHeader && (declaration.isLocal || declaration.isPrototype || namespaces.includes(""));
-    if (this.#isHeader && declaration.signature) {
-      unit.signature = hashTokens(new Hasher(), declaration.signature).digest();
-    } // What is linked to must not go missing. Its parameters are its prototype's to declare.
-    else if (!isLocal && parent === undefined) unit.signature = 1;
+    // What a source file offers the linker must only not go missing. Its parameters are its prototype's to declare.
+    const signature = this.#isHeader ? declaration.signature : !isLocal && parent === undefined ? [] : undefined;
+    if (signature) unit.signature = hashTokens(new Hasher(), signature).digest();
     if (parent !== undefined) unit.parent = parent;
     else {
       if (!this.#isHeader || kind !== "class") unit.private = true;
@@ -219,8 +189,4 @@ class FactsBuilder {
     if (SYSTEM_MACRO.test(name) || (!this.#isHeader && code[0].start < this.#lastInclude)) unit.onLoad = true;
     else if (this.#isHeader && isSwitch) unit.unlessAsked = true;
   }
-}
-
-function tokensOfInclude({ conditions, directive }: Include): Token[] {
-  return [...conditions, directive];
 }

@@ -3,13 +3,13 @@
 // C has no modules: a name means whatever the preprocessor and the linker find in the program. So code raises a signal
 // for each name in it, a definition listens for its name, and a test hears only the files that its program is built from.
 
-export const DECLARES = { main: "main", tests: "tests", table: "table:" } as const;
+export const DECLARES = { main: "main", tests: "tests", classes: "classes", table: "table:" } as const;
 
-/** Resolves to every header, where the classes that others extend and define members of are found. */
+/** Resolves to the headers that have classes, which other files extend and define members of. */
 export const HEADERS = "(headers)";
 /** Resolves to all that is linked with a test. */
 export const PROGRAM = "(program)";
-/** `#include MACRO`. */
+/** `#include MACRO`, which may be any header. */
 export const COMPUTED = "(computed)";
 
 export const STARTS_PROGRAM = "cpp:(starts a program)";

@@ -67,7 +67,8 @@ class CppProject implements Project {
 
   constructor(readonly files: ProjectFiles, readonly builds: readonly Build[]) {
     this.#includes = new IncludeResolver(files, builds.flatMap(({ model }) => [...model.templates]));
-    this.groups.set(HEADERS, files.sources.filter((path) => cpp.dialects[extensionOf(path)] === "header"));
+    this.groups.set(HEADERS, files.sources.filter((path) => this.#declares(path, DECLARES.classes)));
+    this.groups.set(COMPUTED, files.sources.filter((path) => !isCompiled(path)));
     const built = new Set(
       builds.flatMap(({ model }) => [model.common, ...model.targets.values()]).flatMap(({ files }) => [...files]),
     );
@@ -172,11 +173,14 @@ class CppProject implements Project {
   }
 
   resolve(specifier: string, from: string): Target[] {
-    if (specifier === HEADERS || specifier === COMPUTED) return [{ kind: "group", label: HEADERS }];
+    if (specifier === HEADERS || specifier === COMPUTED) return [{ kind: "group", label: specifier }];
     if (specifier === PROGRAM) return [...this.#programs.get(from) ?? []].map((label) => ({ kind: "group", label }));
-    // A file that was too large to read may call anything.
-    if (specifier === `${GUESS}include`) return [{ kind: "anything", under: "" }];
-    if (specifier.startsWith(GUESS)) return [];
+    // A file that was too large to read may call anything, unless it lacks every sign of code.
+    if (specifier.startsWith(GUESS)) {
+      return /^(include|define|const|static|void|return)$/.test(specifier.slice(GUESS.length))
+        ? [{ kind: "anything", under: "" }]
+        : [];
+    }
     const paths = this.#includes.resolve(specifier, from);
     return paths.length > 0 ? paths.map((path) => ({ kind: "module", path })) : [{ kind: "outside" }];
   }

@@ -66,7 +66,7 @@ export function readDeclaration(statement: Statement, dialect: string, className
 }
 
 function readFunction(
-  { name, token, qualifier, parentheses }: Declarator,
+  { name, token, qualifier, parentheses, otherNames = [] }: Declarator,
   { tokens, body }: Statement,
   signature: readonly Token[],
   className: string | undefined,
@@ -87,10 +87,11 @@ function readFunction(
     kind: holder === undefined ? "function" : "method",
     label,
     owner: className === undefined ? qualifier : undefined,
+    aliases: otherNames,
     naming: [token],
     foundBy: qualifier === undefined || isOperator ? foundBy : [],
     isPrototype,
-    isImplicit: label !== undefined || IMPLICIT_MEMBERS.has(name),
+    isImplicit: label !== undefined || IMPLICIT_MEMBERS.has(name) || otherNames.length > 0,
     runsAtStart: appliesToAny || hasStartUpAttribute(signature) || (holder === undefined && /^w?main$/.test(name)),
   };
 }
@@ -98,7 +99,9 @@ function readFunction(
 /** A function has a type before its name, unless it is a constructor or the like. */
 function isMacroCall({ name, token, qualifier, type }: Declarator, className: string | undefined): boolean {
   if (qualifier !== undefined || name === className || name[0] === "~" || token.text === "operator") return false;
-  return isMacroName(token) || type.every((word) => isParentheses(word) || word.text === "static");
+  // `int total __aligned(8) = 0;` is no function.
+  const isAttribute = name.startsWith("__") && type.length >= 2 && isName(type.at(-1));
+  return isMacroName(token) || isAttribute || type.every((word) => isParentheses(word) || word.text === "static");
 }
 
 function macroCall(tokens: readonly Token[], { name, parentheses }: Declarator): Declaration {

@@ -14,6 +14,8 @@ export interface Declarator {
   readonly type: readonly Token[];
   /** What follows the name in parentheses: parameters, or a constructor's arguments. */
   readonly parentheses?: Token;
+  /** Words that may be the name instead, as either may in `void __printf(1, 2) warn(char *text, ...)`. */
+  readonly otherNames?: readonly string[];
 }
 
 const NOT_FUNCTIONS = new Set(["requires", "throw", "explicit", "try"]);
@@ -28,16 +30,19 @@ export function functionDeclarator(head: readonly Token[]): Declarator | undefin
     const symbol = parts.join("").replace(/^\($/, " call").replace(/^\[$/, "[]").replaceAll("*", "∗");
     return declaratorAt(head, operator, `operator${symbol}`, head[open]);
   }
-  let macro: Declarator | undefined;
+  const candidates: Declarator[] = [];
   for (const [at, token] of head.entries()) {
     if (token.text === "=" || token.text === ":" || token.text === "->") break;
     const word = head[at - 1];
     if (!isParentheses(token) || !isName(word) || NOT_FUNCTIONS.has(word.text) || pointerName(head, at)) continue;
-    const found = declaratorAt(head, at - 1, word.text, token);
-    if (!isMacroName(word) || found.qualifier) return found;
-    macro ??= found;
+    // In `Number (round)(Number n)`, the first parentheses hold the name.
+    if (head[at + 1]?.text !== "(") candidates.push(declaratorAt(head, at - 1, word.text, token));
   }
-  return macro;
+  const found = candidates.find(({ token, qualifier }) => qualifier || !isMacroName(token)) ?? candidates[0];
+  const others = candidates.filter(({ token, type }) =>
+    !isMacroName(token) || (type.length > 0 && token.start < found.token.start)
+  );
+  return found && { ...found, otherNames: others.filter((other) => other !== found).map(({ name }) => name) };
 }
 
 /** The variables, fields or aliases that a head declares. */
@@ -48,10 +53,10 @@ export function valueDeclarators(head: readonly Token[]): Declarator[] {
     if (pointer) return { name: pointer.text, token: pointer, type: [...part.slice(0, end), ...part[end].children] };
     const last = (end < 0 ? part.length : end) - 1;
     if (!isName(part[last])) return [];
-    // In `int total UNUSED` and `const Size MAX`, either word may be the name.
-    const isUnsure = isMacroName(part[last]) && last >= 2 && isName(part[last - 1]) &&
-      part.slice(0, last - 1).some((token) => isName(token) || BUILT_IN_TYPES.has(token.text)) &&
-      part[last - 2].text !== "::";
+    // In `int total UNUSED` and `API Size MAX`, either word may be the name.
+    const mayBeMacro = isMacroName(part[last]) || part[last].text[0] === "_";
+    const isUnsure = last >= 2 && isName(part[last - 1]) && part[last - 2].text !== "::" &&
+      part.slice(0, last - 1).some((token) => (mayBeMacro && isName(token)) || BUILT_IN_TYPES.has(token.text));
     return (isUnsure ? [last, last - 1] : [last]).map((at) => declaratorAt(part, at, part[at].text));
   });
 }

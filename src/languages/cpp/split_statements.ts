@@ -17,17 +17,17 @@ export function splitStatements(tokens: readonly Token[]): Statement[] {
   const statements: Statement[] = [];
   let start = 0;
   let body: Statement["body"];
-  let isInitialised = false;
+  let earlier: Braces | undefined;
   for (const [at, token] of tokens.entries()) {
     const next = tokens[at + 1];
     let isLast = token.text === ";" || !next;
     if (token.kind === "directive") isLast ||= at === start;
     else if (token.text === ":") isLast ||= at > start && ACCESS.has(tokens[at - 1].text) && at - start <= 2;
     else if (token.kind === "group" && token.text === "{") {
-      if (!body && !isInitialised) {
-        const of = bodyKind(tokens.slice(start, at));
-        if (of === "value") isInitialised = true;
-        else if (of) body = { of, token };
+      if (!body && earlier !== "value") {
+        const isMember = earlier === "initialiser" && tokens[at - 1].kind === "word";
+        earlier = isMember ? earlier : bodyKind(tokens.slice(start, at));
+        if (earlier === "namespace" || earlier === "type" || earlier === "function") body = { of: earlier, token };
       }
       if (body && body.of !== "type") isLast ||= next.text !== "catch";
     } else if (at - start <= 1 && isMacroName(tokens[start]) && (at === start || token.text === "(")) {
@@ -38,19 +38,24 @@ export function splitStatements(tokens: readonly Token[]): Statement[] {
     }
     if (!isLast) continue;
     if (at > start || token.text !== ";") statements.push({ tokens: tokens.slice(start, at + 1), body });
-    [start, body, isInitialised] = [at + 1, undefined, false];
+    [start, body, earlier] = [at + 1, undefined, undefined];
   }
   return statements;
 }
 
-/** What braces are, by what precedes them. `undefined`: they are only part of a function's header. */
-function bodyKind(tokens: readonly Token[]): NonNullable<Statement["body"]>["of"] | "value" | undefined {
+/** A body, a variable's value, or a part of a function's header. */
+type Braces = NonNullable<Statement["body"]>["of"] | "value" | "initialiser" | "requirement";
+
+/** What braces are, by what precedes them. */
+function bodyKind(tokens: readonly Token[]): Braces {
   const head = headOf(tokens);
   const last = head.at(-1);
   if (head.some(({ text }, at) => text === "namespace" && !head.slice(at).some(isParentheses))) return "namespace";
   if ((last?.kind === "string" && head.at(-2)?.text === "extern") || last?.text === "export") return "namespace";
   if (head.some(({ text }, at) => text === "=" && head[at - 1]?.text !== "operator")) return "value";
-  if (last?.text === "requires" || (head.at(-2)?.text === "requires" && head.at(-3)?.text === "requires")) return;
+  if (last?.text === "requires" || (head.at(-2)?.text === "requires" && head.at(-3)?.text === "requires")) {
+    return "requirement";
+  }
 
   const keyword = head.findIndex(({ text }) => TYPE_KEYWORDS.has(text));
   const isDeclarator = (token: Token, at: number): boolean =>
@@ -61,7 +66,7 @@ function bodyKind(tokens: readonly Token[]): NonNullable<Statement["body"]>["of"
   const parameters = head.findIndex(isParentheses);
   if (parameters < 0) return head.length < 2 ? "function" : "value";
   const initialisesMember = last!.kind === "word" && head.slice(parameters).some(({ text }) => text === ":");
-  return initialisesMember ? undefined : "function";
+  return initialisesMember ? "initialiser" : "function";
 }
 
 /** The start of a declaration, without what only gets in the way of finding its name. */

@@ -132,8 +132,9 @@ class SwiftProject implements Project {
       [...new Set(modules.map(({ label }) => label))].map((label) => ({ kind: "group", label }));
     if (MANIFEST.test(nameOf(from))) return [];
     if (specifier === OWN_MODULE) return groupsOf(own);
-    // A file that was too large to read still has the word of its imports or declarations.
-    const isVisible = specifier === VISIBLE || specifier === `${GUESS}import`;
+    // A file that was too large to read still has one of these words.
+    const isVisible = specifier === VISIBLE ||
+      ["import", "func", "let", "var"].some((word) => specifier === GUESS + word);
     if (!isVisible && !(specifier === LINKED && this.#tests.has(from))) return [];
     return groupsOf(
       own.length > 0

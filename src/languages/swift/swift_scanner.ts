@@ -2,9 +2,9 @@ import { nestTokens } from "../tokens/nest_tokens.ts";
 import { Scanner } from "../tokens/scanner.ts";
 import type { Token } from "../tokens/token.ts";
 
-const STRING_START = /(#*)("""|")/y;
+const STRING_START = /(#{0,32})("""|")/y;
 const DIRECTIVE = /#(?:if|elseif|else|endif)\b/y;
-const EXTENDED_REGEX = /(#+)\//y;
+const EXTENDED_REGEX = /(#{1,32})\//y;
 /** Division has a space on both sides or on neither, so a slash that starts an operand starts a regular expression. */
 const BARE_REGEX = /(?<=[(\[,:=]\s?|\b(?:try|return|case) )\/(?![\s),])(?:\\.|[^\\\n/])+(?<! )\//y;
 const QUOTED_NAME = /`([^`\n]+)`/y;

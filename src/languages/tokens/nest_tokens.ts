@@ -1,5 +1,7 @@
 import type { Token } from "./token.ts";
 
+/** Each declaration counts every condition that leads to it, so many more would take quadratic time. */
+const MAX_CONDITIONS = 250;
 const OPENERS = new Map([[")", "("], ["]", "["], ["}", "{"]]);
 
 /**
@@ -8,14 +10,19 @@ const OPENERS = new Map([[")", "("], ["]", "["], ["}", "{"]]);
  */
 export function nestTokens(flat: readonly Token[]): Token[] | undefined {
   const lists: Token[][] = [[]];
-  const conditions: { depth: number; isRepeat: boolean }[] = [];
+  const conditions: { depth: number; isRepeat: boolean; count: number }[] = [];
   for (const token of flat) {
     const condition = conditions.at(-1);
     const { kind, text } = token;
     if (kind === "directive") {
-      if (text.startsWith("#if")) conditions.push({ depth: lists.length, isRepeat: condition?.isRepeat ?? false });
-      else if (text.startsWith("#el") && condition) condition.isRepeat ||= condition.depth !== lists.length;
-      else if (text === "#endif" && !conditions.pop()) return undefined;
+      const count = (condition?.count ?? 0) + 1;
+      if (text.startsWith("#if")) {
+        conditions.push({ depth: lists.length, isRepeat: condition?.isRepeat ?? false, count });
+      } else if (text.startsWith("#el") && condition) {
+        condition.isRepeat ||= condition.depth !== lists.length;
+        condition.count = count;
+      } else if (text === "#endif" && !conditions.pop()) return undefined;
+      if (count > MAX_CONDITIONS) return undefined;
     }
     const counts = kind === "symbol" && !condition?.isRepeat;
     if (counts && (text === "(" || text === "[" || text === "{")) {
