@@ -4,7 +4,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { shellWord } from "../../src/reports/escape.ts";
-import { MAIN, PROJECT, run, WORKER } from "./project.ts";
+import { MAIN, PROJECT, run } from "./project.ts";
 
 const onPath = (Deno.env.get("PATH") ?? "").split(delimiter).filter(Boolean).map((folder) => resolve(folder));
 
@@ -27,7 +27,7 @@ function isWritable(folder: string): boolean {
 }
 
 // With every package fetched now, the command never needs the network.
-run(Deno.execPath(), ["install", "--quiet", "--frozen", "--entrypoint", MAIN, WORKER], { cwd: PROJECT });
+run(Deno.execPath(), ["install", "--quiet", "--frozen", "--entrypoint", MAIN], { cwd: PROJECT });
 
 const folder = chooseFolder();
 const launcher = join(PROJECT, "scripts", "bin", "impactweave");

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 
 export const PROJECT: string = fileURLToPath(new URL("../..", import.meta.url));
 
-/** What runs. No import leads to the worker, so whatever gathers modules must be told of it. */
+/** The entry points. `deno compile` must be told that the worker is one. */
 export const MAIN = "mod.ts";
 export const WORKER = "src/adapters/parser/parse_worker.ts";
 

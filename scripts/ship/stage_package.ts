@@ -1,7 +1,7 @@
-import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import config from "../../deno.json" with { type: "json" };
-import { MAIN, PROJECT, run, WORKER } from "./project.ts";
+import { MAIN, PROJECT, run } from "./project.ts";
 
 /** Grammar packages also hold C sources, native libraries and other languages: over 100 MB that nothing loads. */
 const GRAMMAR_PACKAGE = /(^|\/)tree-sitter-[^/]+$/;
@@ -31,11 +31,9 @@ export function stagePackage(folder: string): void {
 
 /** From Deno's own module graph: the packages that run, and the names of the `.wasm` files that are loaded. */
 function importedPackages(): { names: Set<string>; grammars: Set<string> } {
-  const specifiers = [MAIN, WORKER].flatMap((entry) => {
-    const { modules } = JSON.parse(run(Deno.execPath(), ["info", "--quiet", "--json", entry], { cwd: PROJECT }));
-    return (modules as { dependencies?: { specifier: string; code?: unknown }[] }[])
-      .flatMap(({ dependencies = [] }) => dependencies.filter(({ code }) => code).map(({ specifier }) => specifier));
-  });
+  const { modules } = JSON.parse(run(Deno.execPath(), ["info", "--quiet", "--json", MAIN], { cwd: PROJECT }));
+  const specifiers = (modules as { dependencies?: { specifier: string; code?: unknown }[] }[])
+    .flatMap(({ dependencies = [] }) => dependencies.filter(({ code }) => code).map(({ specifier }) => specifier));
   return {
     names: new Set(
       Object.keys(config.imports).filter((name) => specifiers.some((each) => `${each}/`.startsWith(`${name}/`))),
@@ -45,7 +43,6 @@ function importedPackages(): { names: Set<string>; grammars: Set<string> } {
 }
 
 function pruneGrammar(folder: string, grammars: ReadonlySet<string>): void {
-  if (!existsSync(folder)) throw new Error(`Cannot find ${folder}`);
   for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
     const isKept = entry.isDirectory() || grammars.has(entry.name) || KEPT_OF_A_GRAMMAR.test(entry.name);
     if (!isKept) rmSync(join(entry.parentPath, entry.name));

@@ -13,6 +13,9 @@ const BATCHES_IN_FLIGHT = 4;
 const MAX_WORKERS = 7;
 const IDLE_MS = 1000;
 
+// It is never called. It puts the worker in the module graph, so that installing the package fetches that too.
+const _fetchedOnInstall = () => import("./parse_worker.ts");
+
 export interface PoolOptions {
   readonly maxWorkers?: number;
   readonly bytesPerWorker?: number;
