@@ -14,6 +14,11 @@ export const COMPUTED = "(computed)";
 
 export const STARTS_PROGRAM = "cpp:(starts a program)";
 
+/** Raised by the tests that are built with a CMake target. */
+export function targetSignal(name: string): string {
+  return `cpp:(target ${name})`;
+}
+
 export function nameSignal(name: string): string {
   return `cpp:${name}`;
 }

@@ -4,14 +4,14 @@ import type { Runner } from "../../model/runner.ts";
 import type { FileEdit, FileRuling, JudgeContext, Project, ProjectEdge, ProjectFiles, Target } from "../language.ts";
 import { GUESS } from "../opaque_facts.ts";
 import { BuildModel, type BuildTarget } from "./cmake/build_model.ts";
-import { listedSourcesChanged } from "./cmake/judge_cmake.ts";
+import { judgeCMake } from "./cmake/judge_cmake.ts";
 import { type Call, runCMake } from "./cmake/run_cmake.ts";
 import { cpp } from "./cpp.ts";
 import { CppScanner } from "./cpp_scanner.ts";
 import { flatFacts } from "./extract_cpp.ts";
 import { findTests, isCompiled, isVendored, type TestNeeds } from "./find_tests.ts";
 import { IncludeResolver } from "./include_resolver.ts";
-import { COMPUTED, DECLARES, HEADERS, PROGRAM, STARTS_PROGRAM } from "./labels.ts";
+import { COMPUTED, DECLARES, HEADERS, PROGRAM, STARTS_PROGRAM, targetSignal } from "./labels.ts";
 
 const CMAKE_FILE = /(^|\/)CMakeLists\.txt$|\.cmake$/;
 const CONFIGURES_BUILD = /^(CMake(User)?Presets\.json|conanfile\.txt|conan\.lock|vcpkg(-configuration)?\.json)$/;
@@ -103,12 +103,19 @@ class CppProject implements Project {
     this.edges.push({ from: { signal: STARTS_PROGRAM }, to: started, when: { runner: runner.id } });
     for (const load of programs) this.edges.push({ from: started, to: { load } });
 
+    const anyTarget = { signal: `cpp:(targets of ${runner.id})` };
+    this.edges.push({ from: started, to: anyTarget });
+    for (const { name } of targets) this.edges.push({ from: anyTarget, to: { signal: targetSignal(name) } });
+
     const common = [model.common, ...model.closureOf(model.common.needs)];
     for (const [test, own] of needs) {
       const used = [...own.targets, ...common];
       const labels = remember(this.#programs, test, () => new Set<string>()).add(unplaced);
       for (const target of used) labels.add(this.#groupOf(target, root));
-      if (own.isOpen || used.some(({ isOpen }) => isOpen)) labels.add(libraries);
+      const isOpen = own.isOpen || used.some(({ isOpen }) => isOpen);
+      if (isOpen) labels.add(libraries);
+      if (isOpen) this.edges.push({ from: { test }, to: anyTarget });
+      for (const { name } of used) this.edges.push({ from: { test }, to: { signal: targetSignal(name) } });
       if (own.isOpen) this.edges.push({ from: { test }, to: started });
       this.#linkOtherFiles(test, own, used);
     }
@@ -195,17 +202,16 @@ class CppProject implements Project {
     if (!isCMake && !CONFIGURES_BUILD.test(nameOf(path))) return undefined;
     const runners = [...this.#runnerOf].filter(([{ root, files }]) => files.has(path) || isUnder(path, root));
     if (runners.length === 0) return undefined;
-    const listed = isCMake && !this.#programs.has(path)
-      ? await listedSourcesChanged(edit, this.files.sources, context)
-      : undefined;
-    if (listed) return { reason: "lists the sources of a CMake target", affects: listed };
+    const targets = new Set(runners.flatMap(([{ model }]) => [...model.targets.keys()]));
+    // A CMake file that stands for a test holds that test's own commands.
+    const mayNarrow = isCMake && !this.#programs.has(path);
+    const narrow = mayNarrow ? await judgeCMake(edit, { sources: this.files.sources, targets }, context) : undefined;
+    if (narrow?.length === 0) return { reason: "builds no existing code differently", affects: [] };
     // Another language's tests may load what CMake builds.
     const others = context.runners.filter(({ language, cwd }) =>
       language !== "cpp" && runners.some(([{ root }]) => cwd === root || isUnder(cwd, root) || isUnder(root, cwd))
     );
-    return {
-      reason: "configures CMake",
-      affects: [...runners.map(([, runner]) => runner), ...others].map(({ id }) => ({ runner: id })),
-    };
+    const whole = [...narrow ? [] : runners.map(([, runner]) => runner), ...others].map(({ id }) => ({ runner: id }));
+    return { reason: narrow ? "configures a CMake target" : "configures CMake", affects: [...narrow ?? [], ...whole] };
   }
 }

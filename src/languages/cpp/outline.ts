@@ -1,5 +1,5 @@
 import { Conditions } from "../tokens/conditions.ts";
-import { splitAtCommas, textsOf, type Token, walkTokens } from "../tokens/token.ts";
+import { inert, splitAtCommas, textsOf, type Token, walkTokens } from "../tokens/token.ts";
 import { INCLUDES } from "./cpp_scanner.ts";
 import type { Declaration, Placed, Surroundings } from "./declaration.ts";
 import { readDeclaration } from "./read_declaration.ts";
@@ -178,7 +178,7 @@ export class Outline {
       kind: takesArguments ? "function" : "variable",
       label: "macro",
       span: [directive],
-      code: [directive, ...previous.map((token) => ({ ...token, kind: "number" as const }))],
+      code: [directive, ...previous.map(inert)],
       signature: directive.children.slice(0, end + 1),
       naming: directive.children.slice(0, end + 1),
       isLocal: true,

@@ -2,7 +2,7 @@ import type { Facts, Import, Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
 import { Conditions } from "../tokens/conditions.ts";
 import { nestTokens } from "../tokens/nest_tokens.ts";
-import { hashTokens, type Token } from "../tokens/token.ts";
+import { hashTokens, inert, type Token } from "../tokens/token.ts";
 import { collectReferences } from "./collect_references.ts";
 import { DECLARES, LINKED, OWN_MODULE, VISIBLE } from "./labels.ts";
 import { isTest, type Member, readMember, readTypeHeader, TYPE_KEYWORDS } from "./read_declaration.ts";
@@ -90,7 +90,7 @@ class SwiftFile {
       if (member) this.#addMember(piece, member, holder);
       else if (!this.#addType(piece, holder)) own.push(...this.#conditions.current, ...piece.tokens);
       // The order of stored properties is that of the initialiser's parameters.
-      if (member?.isStored && holder !== FILE) own.push({ ...member.naming!, kind: "number" });
+      if (member?.isStored && holder !== FILE) own.push(inert(member.naming!));
     }
     return own;
   }
@@ -129,7 +129,10 @@ class SwiftFile {
       mayHoldTests: piece.keyword === "class" || piece.keyword === "extension",
     };
     if (piece.keyword === "extension") {
-      this.#addExtension(piece, pieces, { ...inner, header }, conformances, bases);
+      // Naming a nested type here is no use of it.
+      const naming = path.length > 1 ? header.find(({ text }) => text === path.at(-1)) : undefined;
+      const written = header.map((token) => token === naming ? inert(token) : token);
+      this.#addExtension(piece, pieces, { ...inner, header: written }, conformances, bases);
       return true;
     }
     const [name] = path;
@@ -147,7 +150,7 @@ class SwiftFile {
     const required = pieces.flatMap((each) =>
       piece.keyword === "struct" && readMember(each)?.isRequired ? each.rest : []
     );
-    const signature = [...header, ...own.filter(({ kind }) => kind !== "number"), ...required];
+    const signature = [...header, ...own.filter(({ kind }) => kind !== "inert"), ...required];
     this.#finish(unit, piece, holder, { code: [...header, ...own], signature, naming: piece.rest[0] });
     return true;
   }
@@ -161,38 +164,26 @@ class SwiftFile {
   ): void {
     const { path, header } = inner;
     const outer = { ...FILE, owner: path[0] };
-    const lineage = [path.join("."), ...bases];
-    let holder: Holder = { ...inner, owner: path[0] };
-    let unit: Unit | undefined;
-    if (path.length > 1) {
-      // A nested type may itself be declared in an extension, where no chain finds it. This stands for it, by its name.
-      unit = this.#add(piece, outer, { name: path.at(-1)!, kind: "class", label: "extension", bases: lineage });
-      if (HOOKS.has(unit.name)) unit.implicit = true;
-      holder = { ...inner, parent: this.#units.length - 1 };
-    }
+    const nested = path.length > 1 ? path.at(-1) : undefined;
+    const standIn = (name: string): Unit =>
+      this.#add(piece, outer, { name, kind: "class", label: "extension", implicit: true });
+    // A nested type may itself be declared in an extension, where no chain finds it. So the outermost type counts.
+    let unit = nested === undefined ? undefined : standIn(nested);
     const first = this.#units.length;
-    const own = this.#readPieces(pieces, holder);
-    const isEmpty = first === this.#units.length;
+    const own = this.#readPieces(pieces, unit ? { ...inner, parent: first - 1 } : { ...inner, owner: path[0] });
     const names = this.#units.slice(first).filter(({ sealed }) => !sealed).map(({ name }) => name);
-    if (!unit && (conformances.length > 0 || own.length > 0 || isEmpty)) {
-      // As a subclass of the type and the protocols, it opens the type's members to whatever an outside protocol calls.
-      const name = `(${conformances.join(", ").replaceAll(".", " ") || "extension"})`;
-      unit = this.#add(piece, outer, { name, kind: "class", label: "extension", implicit: true });
-      if (bases.length > 0) {
-        unit.bases = lineage;
-        // The members of an outside type cannot be opened, so this names them. It names itself so as to run only then.
-        const { line, endLine } = unit;
-        const parent = this.#units.length - 1;
-        this.#units.push({
-          name: "(witnesses)",
-          kind: "type",
-          parent,
-          line,
-          endLine,
-          hash: 0,
-          members: ["(witnesses)", ...names],
-        });
-      }
+    const parent = unit ? first - 1 : this.#units.length;
+    if (conformances.length > 0 || own.length > 0 || first === this.#units.length) {
+      unit ??= standIn(`(${conformances.join(", ").replaceAll(".", " ") || "extension"})`);
+    }
+    // As a subclass of the type and the protocols, it opens the type's members to whatever an outside protocol calls.
+    if (bases.length > 0) unit!.bases = [path[0], ...bases];
+    if (bases.length > 0 || nested !== undefined) {
+      // Members of a type that cannot be found cannot be opened, so this names them. It runs if the extension is open,
+      // or if the nested type is named. It names itself, as a member that nothing names would always run.
+      const { line, endLine } = unit!;
+      const name = nested ?? "(witnesses)";
+      this.#units.push({ name, kind: "type", parent, line, endLine, hash: 0, members: [name, ...names] });
     }
     if (unit) {
       this.#finish(unit, piece, FILE, {

@@ -4,7 +4,7 @@ import type { Hasher } from "../../model/hash.ts";
 
 export interface Token {
   /** A `group` is a pair of brackets, and a `directive` is a line that starts with `#`. */
-  readonly kind: "word" | "number" | "string" | "symbol" | "group" | "directive";
+  readonly kind: "word" | "number" | "string" | "symbol" | "group" | "directive" | "inert";
   /** A group's is its opening bracket, a directive's is like `#if`, and a string's has its quotes. */
   readonly text: string;
   readonly line: number;
@@ -16,6 +16,11 @@ export interface Token {
 }
 
 export const NO_TOKENS: readonly Token[] = [];
+
+/** The token as part of a hash alone: it refers to nothing. */
+export function inert(token: Token): Token {
+  return { ...token, kind: "inert" };
+}
 
 export function hashTokens(hasher: Hasher, tokens: readonly Token[]): Hasher {
   for (const { kind, text, children } of tokens) {
