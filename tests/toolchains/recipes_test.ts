@@ -23,12 +23,14 @@ function blocksOf(page: string, language: string): string[] {
 
 Deno.test("the README's commands work, from a clone to a first plan", () => {
   using clone = cloneProject();
+  clone.commit({ "docs/changelog.md": "" });
   using home = new Folder().write({ ".local/bin/.keep": "" });
   using repo = Repo.create(SHOP);
   repo.git("checkout", "--quiet", "-b", "feature");
   repo.write(HARMLESS_EDIT);
   // The test commands would run this test again.
   const script = blocksOf("README.md", "sh").join("").replaceAll("path/to/your/repo", repo.root)
+    .replace(/^npx -y deno@\S+/gm, "deno")
     .replace(/^deno task (test\S*).*/gm, `grep -q '"$1":' ${clone.path("deno.json")}`)
     .replace(/^\.ci\/run.*/gm, `test -x ${clone.path(".ci/run")}`);
   const cache = JSON.parse(runProgram(Deno.execPath(), ["info", "--quiet", "--json"])).denoDir;
