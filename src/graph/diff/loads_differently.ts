@@ -33,6 +33,8 @@ export function loadsDifferently(path: string, before: Scopes, after: Scopes): b
   for (const [key, target] of isLoaded) {
     if (wasLoaded.has(key)) continue;
     if (target.kind === "outside" ? target.package !== undefined : !isQuietFile(target, after, "added")) return true;
+    // A base may register or list a subclass once it is loaded. Those of a new file are changes in their own right.
+    if (before.ledger.files.has(key) && after.of(key)?.facts.units.some((unit) => unit.bases)) return true;
   }
   // A new cycle of imports may find a name not yet defined. The file's own packages are half loaded in any case.
   const scope = after.of(path)!;

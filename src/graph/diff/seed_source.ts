@@ -7,7 +7,7 @@ import { FileScope } from "../link/file_scope.ts";
 import { isSource } from "../link/update_ledger.ts";
 import { Kind, NONE } from "../node_table.ts";
 import { diffImports } from "./diff_imports.ts";
-import { diffUnits } from "./diff_units.ts";
+import { diffUnits, seedMissing } from "./diff_units.ts";
 import { isInTestFolder } from "./file_kinds.ts";
 import { runsOtherCode } from "./load_steps.ts";
 import { fileStep, type Seeds } from "./seeds.ts";
@@ -32,6 +32,8 @@ export function seedSource(change: FileChange, comparison: Comparison, seeds: Se
   }
   if (!before || !after) {
     seeds.addIn(Kind.Whole, path, "", `may use anything in ${path}, which ${after ? "is new" : "was deleted"}`);
+    // A file or its folder may be a name in the module above, as in `from shop import tax`.
+    for (const name of path.slice(0, -extensionOf(path).length).split("/").slice(-2)) seedMissing(path, name, 1, seeds);
   }
   if (seeds.list.some(({ node }) => comparison.nodes.kind(node) !== Kind.Types) && comparison.tests.has(path)) {
     seeds.addIn(Kind.Test, path, "", before ? "was edited" : "is new");

@@ -94,6 +94,13 @@ class OrderReader {
         return visit(node.field("value"));
       case "attribute":
         return visit(node.children[0]);
+      case "expression_statement": {
+        const owner = members ? undefined : alteredBy(node.children[0]);
+        if (owner === undefined || !this.#defined.has(owner)) break;
+        // To alter an object is to give its name another value.
+        visit(node.children[0].field("arguments") ?? node.children[0].field("right"));
+        return this.#bindName(owner, members);
+      }
       case "call":
         this.#call(node.children[0].text);
         break;
@@ -163,6 +170,14 @@ class OrderReader {
     }
     if (followed > 0) { for (const name of names) this.#read(name, false); }
   }
+}
+
+/** The name in `name.method(...)`, `name[key] = value` or `name.member = value`. */
+function alteredBy(expression: SyntaxNode): string | undefined {
+  const target = expression.field("function") ??
+    (expression.type === "assignment" ? expression.children[0] : undefined);
+  const owner = target?.type === "attribute" || target?.type === "subscript" ? target.children[0] : undefined;
+  return owner?.type === "identifier" ? owner.text : undefined;
 }
 
 /** The names that a function's own body takes from its file. */

@@ -23,6 +23,8 @@ export class FileContext {
   readonly isTestCode: boolean;
   readonly usesTestFramework: boolean;
   readonly isSetupScript: boolean;
+  /** It uses a library whose classes describe the attributes of other objects. */
+  readonly hasSchemas: boolean;
   readonly #defined = new Set<string>();
   /** Its top-level functions and classes. */
   readonly definitions: Set<string> = new Set();
@@ -34,6 +36,7 @@ export class FileContext {
     this.imports = new ImportTable(root);
     const source = root.text;
     this.isInjected = /^(from|import) (fastapi|litestar|typer|injector|dishka|pydantic)\b/m.test(source);
+    this.hasSchemas = /^(from|import) (pydantic|sqlmodel|marshmallow|rest_framework|ninja|graphene)/m.test(source);
     this.isSetupScript = /^(setuptools|distutils\.core)\.setup$/.test(this.imports.canonical("setup")) ||
       source.includes("setuptools.setup(");
     this.usesTestFramework = /^\s*(from|import) (pytest|unittest|(django|rest_framework)\.test)\b/m.test(source);

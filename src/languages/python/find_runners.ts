@@ -1,4 +1,4 @@
-import { append } from "../../model/collections.ts";
+import { append, sortedUnique } from "../../model/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { ProjectFiles } from "../language.ts";
@@ -10,6 +10,8 @@ export interface PythonRunner extends Runner {
   readonly settings: {
     /** What runs a program in the project's environment: `["uv", "run"]`. */
     readonly launcher: readonly string[];
+    /** The folders, from `cwd`, that a full run starts in. unittest needs one for each that is not a package. */
+    readonly starts: readonly string[];
   };
 }
 
@@ -51,13 +53,27 @@ export async function findRunners(
       const launcher = foldersAbove(joinPaths(project.folder, "file"))
         .flatMap((folder) => LAUNCHERS.filter(([lockfile]) => files.has(joinPaths(folder, lockfile))))
         .slice(0, 1).flatMap(([, program]) => [program, "run"]);
-      const cwd = project.folder || ".";
+      const home = homeOf(project, projects, files);
+      const rootOf = (path: string): string =>
+        foldersAbove(path).find((folder) => folder === home || !files.has(`${folder}/__init__.py`))!;
+      const starts = sortedUnique(name === "unittest" ? tests.map(rootOf) : [project.folder])
+        .map((folder) => folder.slice(home.length).replace(/^\//, ""));
+      const [id, cwd] = [`${name}:${project.folder || "."}`, home || "."];
       return [
-        { id: `${name}:${cwd}`, name, language: "python", cwd, tests: tests.sort(), settings: { launcher } },
+        { id, name, language: "python", cwd, tests: tests.sort(), settings: { launcher, starts } },
         project,
       ];
     },
   );
+}
+
+/** Where people run a project's tests from. A test folder with only pytest's settings is run from the project above. */
+function homeOf({ folder }: PythonProject, projects: ReadonlyMap<string, PythonProject>, files: ProjectFiles): string {
+  const standsAlone = !/(^|\/)(tests?|testing)(\/|$)/.test(folder) ||
+    ["pyproject.toml", "setup.py", "manage.py"].some((name) => files.has(joinPaths(folder, name)));
+  return standsAlone
+    ? folder
+    : homeOf(projects.get(foldersAbove(folder).find((each) => projects.has(each))!)!, projects, files);
 }
 
 function runnerName(

@@ -88,7 +88,9 @@ export const ATTRIBUTE_CALLS: RegExp = anyOf(
 );
 
 /** Calls that list or read every member of their argument. */
-export const REFLECTING_CALLS: RegExp = anyOf("dir|vars|inspect.(getmembers(_static)?|classify_class_attrs)");
+export const REFLECTING_CALLS: RegExp = anyOf(
+  "dir|vars|inspect.(getmembers(_static)?|classify_class_attrs)|…\\b(config_)?from_object",
+);
 
 /** Calls whose first argument is a path. */
 export const PATH_CALLS: RegExp = anyOf(

@@ -88,6 +88,10 @@ export class LoadTime {
         this.count(part, context);
         this.references.mentions.add(table);
       }
+      const member = part.type === "attribute" && part.role !== "function" ? part.children.at(-1)!.text : keeper;
+      // Reading a member may run a property. One that is kept under its own name is a method, to be called later.
+      const maker = member === keeper ? undefined : classOfInstance(part.children[0], this.file);
+      if (maker !== undefined) this.references.mentions.add(`${maker}().${member}`);
       const isComputed = LocalScope.opens(part) ? hasCall(part, this.file) : operatesOnInstance(part, this.file);
       if (!isComputed && (part.type !== "call" || this.#isInert(part))) return true;
       this.count(part, `${context} ${keeper}`, this.#onlyCalls(part, false));
@@ -245,7 +249,7 @@ function isInertCall(call: SyntaxNode, file: FileContext): boolean {
   const callee = calleeOf(call.children[0]);
   // `list(rows())` and `tuple(Sizes)` run an iterator, which only a literal is sure not to be.
   const name = file.canonical(dottedName(callee) ?? "");
-  if (/^(os|pathlib)\./.test(name) && call.children[0].type === "call") return false;
+  if (/^(os|pathlib|operator)\.|^functools\.partial$/.test(name) && call.children[0].type === "call") return false;
   const iterates = /^(dict|list|tuple|set|frozenset)$/.test(name) &&
     argumentsOf(call).some((node) => /^(identifier|attribute)$/.test(node.type) && !file.isContainer(node.text));
   return (INERT_CALLS.test(name) && !iterates) ||
@@ -261,10 +265,16 @@ function tableLookedUp(node: SyntaxNode, file: FileContext): string | undefined 
 
 /** Whether it is an operator on an object that the file builds, which runs a method of that object. */
 function operatesOnInstance(node: SyntaxNode, file: FileContext): boolean {
-  return /^(binary|unary|comparison)_operator$/.test(node.type) && node.children.some((operand) => {
-    const value = operand.type === "identifier" ? file.constants.get(operand.text) : operand;
-    return value?.type === "call" && isClassName(dottedName(value.children[0])) && !isInertCall(value, file);
-  });
+  const operands = node.type === "subscript" ? [node.children[0]] : node.children;
+  return /^((binary|unary|comparison)_operator|subscript|interpolation|\w+_splat)$/.test(node.type) &&
+    operands.some((operand) => classOfInstance(operand, file) !== undefined);
+}
+
+/** The class of a fresh instance, or of one that a constant of the file holds. */
+function classOfInstance(node: SyntaxNode, file: FileContext): string | undefined {
+  const value = node.type === "identifier" ? file.constants.get(node.text) : node;
+  const name = value?.type === "call" ? dottedName(value.children[0]) : undefined;
+  return isClassName(name) && !isInertCall(value!, file) ? name : undefined;
 }
 
 function hasCall(node: SyntaxNode, file: FileContext): boolean {

@@ -94,12 +94,13 @@ export class ModuleReader {
     };
   }
 
-  /** A star import also loads each submodule that `__all__` names. */
+  /** A star import takes a name in `__all__` that the file lacks for a submodule, and fails if there is none. */
   #bindStarredSubmodules(): void {
-    const { file } = this.#list;
+    const { file, load } = this.#list;
     if (file.hasStars || file.defines("__getattr__")) return;
     for (const name of this.#starNames ?? []) {
       if (!file.defines(name) && !file.imports.isImported(name)) {
+        load.countFact(`__all__ ${name}`);
         file.imports.add({ specifier: `${GUESS}.${name}`, line: 1, bindings: [[name, ""]] });
       }
     }
@@ -252,6 +253,8 @@ export class ModuleReader {
   #readStarNames(call: SyntaxNode | undefined): boolean {
     if (call?.type !== "call" || !/^__all__\.(append|extend)$/.test(call.children[0].text)) return false;
     this.#addStarNames(argumentsOf(call)[0]);
+    const list = this.#list.named("__all__");
+    if (list) call.hashInto(list.hasher);
     return this.#starNames !== null;
   }
 

@@ -8,7 +8,7 @@ import { entryPointEdges } from "./frameworks/entry_points.ts";
 import type { FrameworkRule } from "./frameworks/framework.ts";
 import { nativeModuleEdges } from "./frameworks/native_modules.ts";
 import { pluginLoadingEdges } from "./frameworks/plugin_loading.ts";
-import { pytestEdges } from "./frameworks/pytest.ts";
+import { importedFixtureEdges, pytestEdges } from "./frameworks/pytest.ts";
 import { serverEdges } from "./frameworks/servers.ts";
 import { templateEdges } from "./frameworks/templates.ts";
 import { judgeSettings } from "./judge_settings.ts";
@@ -16,6 +16,7 @@ import { ModuleResolver } from "./module_resolver.ts";
 
 const RULES: readonly FrameworkRule[] = [
   pytestEdges,
+  importedFixtureEdges,
   djangoEdges,
   templateEdges,
   alembicEdges,

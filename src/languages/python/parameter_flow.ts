@@ -92,6 +92,9 @@ export function parameterFlow(
       return storeIn(container.children[0].children[0], taint);
     }
     if (container.type === "attribute") {
+      // Unless this call made the container, it may be the class's own.
+      const isMade = new RegExp(`${RegExp.escape(container.text)}(: .*)? = [[{]`).test(definition.text);
+      if (!isMade && container.children[0].text === self) send(taint, { member: container.children.at(-1)!.text });
       return fileName(container) === undefined
         ? store(container, taint)
         : send(taint, { variable: fileName(container)! });

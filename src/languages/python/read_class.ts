@@ -150,7 +150,7 @@ function readField(
     kind: "variable",
     parent: holder.draft.index,
     implicit,
-    accessor: isConstant(value) || undefined,
+    accessor: isConstant(value) || /^[A-Z_]+$/.test(name) || undefined,
   });
   assignment.hashInto(hasher);
   // The names, order and types of fields are the class's shape, which reflection sees.
@@ -158,6 +158,8 @@ function readField(
   const reader = new CodeReader(list.file, references, holder.names);
   reader.read(value);
   if (readsAnnotation) reader.readAnnotation(annotation);
+  // A schema fills its field from the attribute of that name, on an object of any class.
+  if (list.file.hasSchemas && holder.draft.unit.bases) references.members.add(name);
   // After `total = Bill.total`, that method's `self` may be of this class, as if it were a base.
   const lender = value?.field("attribute")?.text === name ? dottedName(value.children[0]) : undefined;
   if (isClassName(lender) && /^_*[a-z]/.test(name)) (holder.draft.unit.bases ??= []).push(lender);

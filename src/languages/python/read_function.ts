@@ -2,14 +2,14 @@ import type { Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
 import { ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
-import { calleeOf, dottedName, keywordArgument, parameterNames, undecorated } from "./call_syntax.ts";
+import { calleeOf, dottedName, isClassName, keywordArgument, parameterNames, undecorated } from "./call_syntax.ts";
 import { CodeReader } from "./code_reader.ts";
 import { containmentOf } from "./containment.ts";
 import { INERT_CALLS, PLUGIN_FIXTURES, PROTOCOL_MEMBERS, PROTOCOL_SIGNATURES } from "./known_names.ts";
 import type { ClassBody } from "./load_time.ts";
 import { parameterFlow, resultFlow, returnedBy, wrappersOf } from "./parameter_flow.ts";
 import { readSnippet } from "./read_text.ts";
-import { SETS_ATTRIBUTES } from "./special_calls.ts";
+import { ANNOTATION, SETS_ATTRIBUTES } from "./special_calls.ts";
 import { docstringOf, isBareString, stringText } from "./strings.ts";
 import type { Draft, UnitList } from "./unit_list.ts";
 
@@ -82,6 +82,11 @@ export function readFunction(statement: SyntaxNode, context: string, list: UnitL
   const reader = new CodeReader(file, references);
   reader.skipped = new Set(namespaced);
   reader.readFunction(definition, !!holder && !isStatic, readsAnnotations);
+  for (const parameter of name === "__init__" && !readsAnnotations ? definition.field("parameters")!.children : []) {
+    // A container of dependencies builds the class of each parameter.
+    const value = dottedName(parameter.field("type")?.children[0]);
+    if (isClassName(value)) references.handoffs.push({ value, to: { member: ANNOTATION } });
+  }
   // What `__reduce__` names only gives back a copy of an object that the test already has.
   for (const maker of /^__reduce(_ex)?__$/.test(name) ? [...references.uses] : []) {
     if (file.defines(maker) && references.uses.delete(maker)) references.calls.add(maker);

@@ -99,7 +99,9 @@ function spellings(node: SyntaxNode | undefined, reader: CodeReader, depth: numb
   if (node.type === "call" && /\breverse(_lazy)?$/.test(reader.nameOf(node.children[0]))) {
     return [`name=${stringText(argumentsOf(node)[0]) ?? "*"}`];
   }
-  if (node.type === "integer" || IDENTIFIER.test(node.text)) return ["<>"];
+  // A loop over slugs or keys may well be a loop over pages.
+  const isLooped = node.type === "identifier" && (/^(slug|key)$/.test(node.text) || reader.iterableOf(node));
+  if (node.type === "integer" || (IDENTIFIER.test(node.text) && !isLooped)) return ["<>"];
   if (node.type === "identifier") return inner(reader.valueOf(node.text));
   // Subclasses in other files may set the attribute too, so this holds only for a class that has tests of its own.
   const values = node.type === "attribute" && node.children[0].text === "self"

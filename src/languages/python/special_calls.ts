@@ -13,6 +13,9 @@ import { stringList, stringPattern, stringText } from "./strings.ts";
 /** Code that copies keywords or a mapping onto an object, which may run any setter. */
 export const SETS_ATTRIBUTES = "python:setattr";
 
+/** The member of `inspect.Parameter` that holds an annotation. It stands for every way of reading one. */
+export const ANNOTATION = "annotation";
+
 /**
  * Reads a call or subscript that refers to code or files by name. `after` are the members used on its result. It says
  * whether it has read all of the node; if not, the caller reads it as any other.
@@ -89,6 +92,7 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     const holder = text.length < 100 ? /^(?:\w+=)?(?:([\w.]+)\.)?__path__(?:\[0\])?$/.exec(text) : null;
     if (holder) reader.useModule(`${holder[1] ? reader.file.canonical(holder[1]) : ""}.*`, node.line);
   }
+  if (/\.get_(type_hints|annotations)$/.test(name)) references.members.add(ANNOTATION);
   if (name === "type" && args.length === 3) { for (const base of args[1].namedChildren) reader.readChain(base, ["*"]); }
   if (callee.field("attribute")?.text === "get" && readLookup(callee.children[0], args[0], reader)) {
     args.slice(1).forEach((argument) => reader.read(argument));

@@ -3,6 +3,16 @@ import type { ProjectEdge } from "../../language.ts";
 import { wordsOf } from "../project_settings.ts";
 import { anchorsOf, edgesTo, type Surroundings } from "./framework.ts";
 
+/** A `conftest.py` offers the fixtures that it imports, under the names that it gives them. */
+export async function importedFixtureEdges({ files }: Surroundings): Promise<ProjectEdge[]> {
+  return [...await files.read(files.named("conftest.py"))].flatMap(([path, text]) => {
+    const lists = [...text.matchAll(/^from \S+ import (\([^)]*\)|.*)/gm)].map(([, names]) => names);
+    return [...new Set(lists.join().match(/\b[a-z_]\w*/g))].map((name) => (
+      { from: { signal: `fixture:${name}` }, to: { path, name }, when: { load: path } }
+    ));
+  });
+}
+
 /** Before a test runs, its packages, the `conftest.py` files above it and the plug-ins are loaded. */
 export function pytestEdges({ files, projects, runners, resolver }: Surroundings): ProjectEdge[] {
   const edges: ProjectEdge[] = [];
