@@ -14,6 +14,7 @@ export const cpp: Language = {
     const { extractCpp } = await import("./extract_cpp.ts");
     return (source) => extractCpp(source, name);
   },
+  sketcher: async () => (await import("./sketch_cpp.ts")).sketchCpp,
   project: () => import("./open_project.ts"),
   commands: () => import("./commands_for.ts"),
 };
