@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { qualifiedNames } from "../../src/graph/link/file_scope.ts";
-import { loadExtractor } from "../../src/languages/python/extract_python.ts";
+import { loadExtractor } from "../../src/languages/python/extract/extract_python.ts";
 import { MemoryRepository, parseCases } from "../support/cases.ts";
 import { damaged } from "../support/damage.ts";
 

@@ -2,7 +2,7 @@ import { folderOf, foldersAbove, nameOf, relativePath } from "../../model/paths.
 import type { Command, Runner } from "../../model/runner.ts";
 import type { TestSelection } from "../language.ts";
 import { pathArgument, splitArguments } from "../split_arguments.ts";
-import type { PythonRunner } from "./find_runners.ts";
+import type { PythonRunner } from "./project/find_runners.ts";
 
 export function commandsFor(runner: Runner, selection?: TestSelection): Command[] {
   const { name, cwd, settings: { launcher, starts } } = runner as PythonRunner;
