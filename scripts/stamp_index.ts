@@ -15,8 +15,7 @@ function* filesUnder(folder: string): Generator<string> {
 const hash = createHash("sha256");
 const inputs = [
   "deno.lock",
-  "src/model/hash.ts",
-  "src/model/paths.ts",
+  ...["collections", "hash", "mapping", "paths", "sorted"].map((name) => `src/model/${name}.ts`),
   ...filesUnder("src/languages/"),
   ...filesUnder("src/graph/"),
 ];

@@ -19,7 +19,7 @@ export interface Contestant {
 const GNU_TIME = "/usr/bin/time";
 const hasGnuTime = succeeds([GNU_TIME, "--format=%M", "true"]);
 
-export function inProject(path: string): string {
+function inProject(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 

@@ -13,7 +13,7 @@ import type { Facts } from "../model/facts.ts";
 import { Hasher } from "../model/hash.ts";
 import type { Impact, ManualLink } from "../model/impact.ts";
 import type { Command, Runner } from "../model/runner.ts";
-import type { Change, FileChange, FileVersion, Snapshot } from "../model/snapshot.ts";
+import { type Change, type FileChange, type FileVersion, type Snapshot, SUBMODULE } from "../model/snapshot.ts";
 import { FactsStore } from "./index/facts_store.ts";
 import { INDEX_VERSION } from "./index/version.ts";
 import type { IndexPorts, Progress } from "./ports.ts";
@@ -128,7 +128,7 @@ export class CodeIndex {
     );
     const missing = new Set(await this.#facts.prepare(versions));
     const others = change.files.flatMap(({ path, before }) =>
-      before && before.mode !== "160000" && !dialectOf(path) ? before.blob : []
+      before && before.mode !== SUBMODULE && !dialectOf(path) ? before.blob : []
     );
     const contents = others.length === 0 ? new Map() : await this.#facts.read(others);
     for (const blob of others) if (!contents.has(blob)) missing.add(blob);

@@ -65,7 +65,9 @@ export async function targetsBrokenByContracts(
       const through = components.find((one) => reached.has(one)) ??
         contracts.find((other) => reached.has(contractNode(other)));
       if (!isListed && through === undefined) continue;
-      if (faults.length === 0) { for (const path of paths) justified.add(path); }
+      if (faults.length === 0) {
+        for (const path of paths) justified.add(path);
+      }
       if (!worst) continue;
       const known = targets.get(id);
       const reason = known?.reason ?? reasonFor(worst, isListed ? undefined : through);

@@ -40,7 +40,7 @@ export async function testPlan(context: PlanContext, options: TestPlanOptions = 
   return (await runTestPlan(context, options)).plan;
 }
 
-export async function runTestPlan(context: PlanContext, options: TestPlanOptions = {}): Promise<PlanRun> {
+async function runTestPlan(context: PlanContext, options: TestPlanOptions = {}): Promise<PlanRun> {
   const { workspace } = context;
   checkTestPlanOptions(options);
   const [reading, naming] = await Promise.allSettled([

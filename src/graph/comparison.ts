@@ -1,4 +1,4 @@
-import type { Change } from "../model/snapshot.ts";
+import { type Change, SYMLINK } from "../model/snapshot.ts";
 import { differsOnlyInside } from "./diff/diff_units.ts";
 import { PathStrings } from "./diff/path_strings.ts";
 import { type Graph, pureTestsOf } from "./graph.ts";
@@ -47,7 +47,7 @@ export function needsHeadGraph(base: Graph, { files }: Change, sources: Sources)
   const reads = new Set(Object.values(base.projects).flatMap((project) => project.reads));
   return files.some(({ path, before, after }) => {
     if (before?.blob === after?.blob && before?.mode === after?.mode) return false;
-    if (!before || !after || before.mode !== after.mode || before.mode === "120000" || reads.has(path)) return true;
+    if (!before || !after || before.mode !== after.mode || before.mode === SYMLINK || reads.has(path)) return true;
     return isSource(path, before) && !differsOnlyInside(sources.factsOf(path, before), sources.factsOf(path, after));
   });
 }

@@ -1,3 +1,4 @@
+import { isMapping } from "../model/mapping.ts";
 import { UserError } from "../model/user_error.ts";
 import { contractProblems } from "./contract_schema.ts";
 import { checkSchema, locate, ManifestError, type Problem, suggestion } from "./faults.ts";
@@ -27,10 +28,6 @@ export function parseManifest(text: string, name = "impactweave.yaml"): Manifest
   if (data) problems.push(...referenceProblems(data));
   if (!data || problems.length > 0) throw new ManifestError(locate(problems, name, document.lineOf));
   return { name, manifest: data, lineOf: document.lineOf };
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Undoes what YAML makes of things that people type and mean otherwise. */

@@ -8,6 +8,7 @@ import {
   parseEvents,
   YAMLException,
 } from "js-yaml";
+import { countUpTo } from "../model/sorted.ts";
 import { UserError } from "../model/user_error.ts";
 import { groupDigits } from "../model/wording.ts";
 
@@ -159,14 +160,7 @@ function documentOf(root: Place | undefined, value: unknown, source: string): Ya
     value: value ?? undefined,
     lineOf(path) {
       lineStarts ??= [0, ...source.matchAll(/\r\n?|\n/g).map((end) => end.index + end[0].length)];
-      const { offset } = find(path);
-      let [low, high] = [1, lineStarts.length];
-      while (low < high) {
-        const middle = (low + high + 1) >>> 1;
-        if (lineStarts[middle - 1] <= offset) low = middle;
-        else high = middle - 1;
-      }
-      return low;
+      return countUpTo(lineStarts, find(path).offset);
     },
     scalarText(path) {
       const { place } = find(path);

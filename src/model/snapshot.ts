@@ -2,9 +2,12 @@
 export interface FileVersion {
   /** A blob id, or a commit id for a submodule. */
   readonly blob: string;
-  /** `100644`, `100755`, `120000` for a symlink or `160000` for a submodule. */
+  /** `100644`, `100755`, `SYMLINK` or `SUBMODULE`. */
   readonly mode: string;
 }
+
+export const SYMLINK = "120000";
+export const SUBMODULE = "160000";
 
 /** Every file of a repository at one moment. A working tree is HEAD's tree with edits; nothing later can tell. */
 export interface Snapshot {

@@ -1,17 +1,17 @@
 import { deepStrictEqual, equal, ok } from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import type { MaintainedCache } from "../../src/app/workspace.ts";
+import { MILLISECONDS_A_DAY } from "../../src/model/time.ts";
 import { Repo } from "../support/repo.ts";
 import { bytes, open, text } from "./support.ts";
 
 const FILE = ".impactweave/cache.db";
-const DAY_MS = 86_400_000;
 const FACTS = Array.from({ length: 50 }, (_, at) => [`key${at}`, `"é😀${`${at} `.repeat(2000)}"`] as const);
 const KEYS = FACTS.map(([key]) => key);
 
 /** Uses the cache as one process would. */
 async function withCache<T>(repo: Repo, use: (cache: MaintainedCache) => T, day = 0): Promise<T> {
-  using workspace = await open(repo, { now: () => day * DAY_MS });
+  using workspace = await open(repo, { now: () => day * MILLISECONDS_A_DAY });
   return use(workspace.cache);
 }
 

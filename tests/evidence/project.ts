@@ -3,7 +3,7 @@ import type { Plan } from "../../src/model/plan.ts";
 import { runInProcess } from "../support/in_process.ts";
 import { type Files, Repo } from "../support/repo.ts";
 
-export const NOW = "2026-06-01T00:00:00Z";
+const NOW = "2026-06-01T00:00:00Z";
 export const NARROWING = "test_policy:\n  narrow_by_coverage: true\n";
 
 /** A repository with the commands run in it. Reports go in a folder that git ignores. */

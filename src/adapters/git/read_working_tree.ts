@@ -1,5 +1,5 @@
 import { GitError } from "../../app/git_error.ts";
-import { type FileVersion, isRegularFile } from "../../model/snapshot.ts";
+import { type FileVersion, isRegularFile, SUBMODULE, SYMLINK } from "../../model/snapshot.ts";
 import { bytesOf, textOf } from "../bytes.ts";
 import { isInStore, STORE_NAME } from "../store/store_name.ts";
 import type { BlobReader } from "./blob_reader.ts";
@@ -10,9 +10,6 @@ import { outsideRepository, readDiskFiles, readSymlink } from "./read_disk_files
 import type { Repository } from "./repository.ts";
 import { type Commit, findCommits } from "./revisions.ts";
 import { differs, sortedByPath, type TreeState } from "./tree_state.ts";
-
-const SYMLINK = "120000";
-const SUBMODULE = "160000";
 
 /** Edited files are read as they are hashed, up to this size in all. The rest are read if they are needed. */
 const MAX_PREFETCHED_BYTES = 16 * 2 ** 20;

@@ -1,11 +1,11 @@
 import type { MaintainedCache } from "../../app/workspace.ts";
+import { MILLISECONDS_A_DAY } from "../../model/time.ts";
 import { CacheDatabase, DamagedCache, MAX_SNAPSHOTS, type Value } from "./cache_database.ts";
 import type { FolderStore } from "./folder_store.ts";
 import { SNAPSHOT_PREFIX } from "./recent_snapshots.ts";
 import { removeSqlite, sqliteMessageOf } from "./sqlite.ts";
 
 const FACTS_PREFIX = "facts:";
-const DAY_MS = 86_400_000;
 /** After a failure, the file is not opened or written for this long, so that each call does not wait anew. */
 const REST_MS = 5000;
 /** Facts that were stored are also kept in memory up to this many characters, as most are read again at once. */
@@ -100,7 +100,7 @@ export class SqliteCache implements MaintainedCache {
     const reason = this.store.whyUnavailable();
     if (reason !== undefined) throw new Error(reason);
     const path = this.store.pathOf(this.fileName);
-    const open = () => new CacheDatabase(path, () => Math.floor(this.now() / DAY_MS));
+    const open = () => new CacheDatabase(path, () => Math.floor(this.now() / MILLISECONDS_A_DAY));
     try {
       return open();
     } catch (error) {

@@ -2,7 +2,7 @@ import { ContractFault, type ContractFile } from "../../contracts/documents/item
 import type { ContractSource } from "../../contracts/documents/load_contract.ts";
 import { parseContractFile } from "../../contracts/documents/parse_contract_file.ts";
 import { folderOf, joinPaths } from "../../model/paths.ts";
-import { type FileVersion, isRegularFile, type Snapshot } from "../../model/snapshot.ts";
+import { type FileVersion, isRegularFile, type Snapshot, SYMLINK } from "../../model/snapshot.ts";
 import { filesOf } from "../files_of.ts";
 import type { ObjectReader } from "../ports.ts";
 
@@ -68,7 +68,7 @@ export class SnapshotSource implements ContractSource {
   async #throughLinks(path: string): Promise<string | undefined> {
     for (let links = 0; links < MAX_LINKS; links++) {
       const version = this.files.get(path);
-      if (version?.mode !== "120000") return version && isRegularFile(version) ? path : undefined;
+      if (version?.mode !== SYMLINK) return version && isRegularFile(version) ? path : undefined;
       const bytes = (await this.objects.readBlobs([version.blob])).get(version.blob);
       path = joinPaths(folderOf(path), new TextDecoder().decode(bytes));
     }

@@ -1,4 +1,5 @@
 import { type Commit, type Edit, shortBlob, type Source } from "../../insight/history/commit.ts";
+import { SUBMODULE } from "../../model/snapshot.ts";
 import type { Git } from "../workspace.ts";
 import { gitPieces } from "./git_output.ts";
 
@@ -6,7 +7,6 @@ import { gitPieces } from "./git_output.ts";
 const COMMIT_START = "\0/";
 const FORMAT = "--format=%x00/%H %P%x00%ct %aI%x00 %an <%ae>%x00 %s";
 const DIFF_TREE = ["diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--encoding=UTF-8", FORMAT];
-const SUBMODULE = "160000";
 
 type DraftEdit = [path: string, blob: string, ...sources: Source[]];
 type Draft = Omit<Commit, "edits"> & { edits: DraftEdit[] };

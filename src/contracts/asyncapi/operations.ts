@@ -1,5 +1,6 @@
+import { isMapping } from "../../model/mapping.ts";
 import { opposite } from "../comparison.ts";
-import { isMapping, type Item } from "../documents/item.ts";
+import type { Item } from "../documents/item.ts";
 import type { Contract } from "../documents/load_contract.ts";
 import type { References } from "../documents/references.ts";
 import type { Direction } from "../rules.ts";

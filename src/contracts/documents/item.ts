@@ -1,3 +1,4 @@
+import { isMapping } from "../../model/mapping.ts";
 import type { Location } from "../contract_change.ts";
 
 export type KeyPath = readonly (string | number)[];
@@ -14,10 +15,6 @@ export class ContractFault extends Error {
   constructor(readonly location: Location, readonly reason: string) {
     super(`${location.file}:${location.line}: ${reason}`);
   }
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** A value in a file, which knows its place. Items are made on demand, so compare their values, not themselves. */

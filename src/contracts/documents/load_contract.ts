@@ -1,4 +1,5 @@
-import { ContractFault, type ContractFile, isMapping, Item } from "./item.ts";
+import { isMapping } from "../../model/mapping.ts";
+import { ContractFault, type ContractFile, Item } from "./item.ts";
 import { declarationsIn, REFERENCE_KEYS, References } from "./references.ts";
 import { walkStructure } from "./walk_structure.ts";
 

@@ -1,6 +1,7 @@
 import { remember } from "../../model/collections.ts";
+import { isMapping } from "../../model/mapping.ts";
 import { folderOf, joinPaths, relativePath } from "../../model/paths.ts";
-import { ContractFault, type ContractFile, isMapping, Item } from "./item.ts";
+import { ContractFault, type ContractFile, Item } from "./item.ts";
 import { walkStructure } from "./walk_structure.ts";
 
 /** The dynamic ones are taken at their static target, which they reach unless another schema extends theirs. */

@@ -1,5 +1,6 @@
 import { remember } from "../../model/collections.ts";
-import { isMapping, type Item } from "./item.ts";
+import { isMapping } from "../../model/mapping.ts";
+import type { Item } from "./item.ts";
 import type { References } from "./references.ts";
 import { NAME_MAPS } from "./walk_structure.ts";
 

@@ -1,4 +1,5 @@
-import { isMapping, type Item } from "./item.ts";
+import { isMapping } from "../../model/mapping.ts";
+import type { Item } from "./item.ts";
 
 /** Keys whose values are the user's data, where a `$ref` is only a word. */
 const DATA_KEYS = new Set(["example", "examples", "default", "enum", "const", "value"]);

@@ -1,4 +1,4 @@
-import { isMapping } from "../documents/item.ts";
+import { isMapping } from "../../model/mapping.ts";
 
 /** The kinds of JSON value, each with constraints of its own. An integer is a `number`. */
 export type Kind = "string" | "number" | "boolean" | "object" | "array" | "null";

@@ -1,5 +1,6 @@
 import { remember } from "../../model/collections.ts";
-import { isMapping, type Item } from "../documents/item.ts";
+import { isMapping } from "../../model/mapping.ts";
+import type { Item } from "../documents/item.ts";
 import type { Contract } from "../documents/load_contract.ts";
 import { REFERENCE_KEYS, type References } from "../documents/references.ts";
 import { isProse } from "./keywords.ts";

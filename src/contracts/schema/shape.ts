@@ -1,6 +1,7 @@
 import { canonicalJson } from "../../model/canonical_json.ts";
 import { append } from "../../model/collections.ts";
-import { isMapping, type Item } from "../documents/item.ts";
+import { isMapping } from "../../model/mapping.ts";
+import type { Item } from "../documents/item.ts";
 import { REFERENCE_KEYS } from "../documents/references.ts";
 import { ALL_TYPES, ANNOTATIONS, isProse, KEYWORDS, type Kind, typeOfValue } from "./keywords.ts";
 

@@ -1,9 +1,10 @@
+import { wordSet } from "../../model/collections.ts";
 import { extensionOf, nameOf } from "../../model/paths.ts";
 
-const words = (list: string): Set<string> => new Set(list.split(/\s+/));
-
-const PROSE = words(".md .markdown .mdx .rst .adoc .asciidoc .rdoc .textile .org .tex .bib .pdf .1 .cff");
-const IMAGES = words(".png .jpg .jpeg .gif .svg .webp .avif .ico .icns .bmp .tif .tiff .psd .ai .eps .mp4 .mov .webm");
+const PROSE = wordSet(".md .markdown .mdx .rst .adoc .asciidoc .rdoc .textile .org .tex .bib .pdf .1 .cff");
+const IMAGES = wordSet(
+  ".png .jpg .jpeg .gif .svg .webp .avif .ico .icns .bmp .tif .tiff .psd .ai .eps .mp4 .mov .webm",
+);
 const ABOUT_THE_PROJECT =
   /^(readme|licen[cs]e|unlicense|copying|copyright|notice|authors|contributors|contributing|maintainers|codeowners|changelog|changes|history|news|releases?|release[-_]notes|credits|thanks|todo|security|code[-_]of[-_]conduct|governance|citation|funding|patents)([-_.][\w.-]*)?$/i;
 /** Settings of editors, hosts, linters and bots. No test runner reads them. */
@@ -18,14 +19,14 @@ const TOOL_SETTINGS = new RegExp(
     ].join("|")
   })$`,
 );
-const TOOL_FOLDERS = words(
+const TOOL_FOLDERS = wordSet(
   ".github .gitlab .circleci .buildkite .azure-pipelines .vscode .idea .zed .devcontainer .husky .changeset .cursor .claude",
 );
-const BESIDE_THE_PRODUCT = words(
+const BESIDE_THE_PRODUCT = wordSet(
   "doc docs documentation website example examples benchmark benchmarks asv_bench changelog changelog.d changes news newsfragments",
 );
 const TEST_FOLDERS = /(^|\/)(tests?|__tests__|specs?|testdata|testing|fixtures?|__fixtures__|__snapshots__|e2e)\//i;
-const OTHER_SOURCE = words(
+const OTHER_SOURCE = wordSet(
   ".scala .sc .groovy .clj .cljs .ex .exs .erl .hs .ml .fs .vb .lua .pl .pm .r .jl .m .mm .zig .nim .d .f .f90 .cu .s .asm " +
     ".pyx .pxd .pxi .coffee .elm .re .res .sol .astro .proto .thrift .wat",
 );

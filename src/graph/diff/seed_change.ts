@@ -1,7 +1,7 @@
 import type { FileEdit, JudgeContext } from "../../languages/language.ts";
 import { dialectOf } from "../../languages/registry.ts";
 import type { ChangedUnit } from "../../model/impact.ts";
-import { type FileChange, isRegularFile } from "../../model/snapshot.ts";
+import { type FileChange, isRegularFile, SUBMODULE } from "../../model/snapshot.ts";
 import type { Comparison } from "../comparison.ts";
 import { runnersOf, testsOf } from "../graph.ts";
 import { Projects } from "../link/open_projects.ts";
@@ -30,7 +30,7 @@ export async function seedChange(files: readonly FileChange[], comparison: Compa
     const seeds = new Seeds(comparison.nodes, path);
     let judgement: Judgement;
     if ([before, after].some((version) => version && !isRegularFile(version))) {
-      const what = (before ?? after)!.mode === "160000" ? "a submodule" : "a symlink";
+      const what = (before ?? after)!.mode === SUBMODULE ? "a submodule" : "a symlink";
       judgement = isToolSettings(path)
         ? seedData(path, comparison, seeds)
         : { finding: { kind: "unknown", reason: `${what}, behind which anything may have changed` } };

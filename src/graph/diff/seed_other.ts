@@ -2,6 +2,7 @@ import type { FileEdit, FileRuling, JudgeContext } from "../../languages/languag
 import { judgeLockfile } from "../../languages/lockfiles/judge_lockfile.ts";
 import type { PathFinding } from "../../model/impact.ts";
 import { foldersAbove, isUnder } from "../../model/paths.ts";
+import { startingWith } from "../../model/sorted.ts";
 import type { Comparison } from "../comparison.ts";
 import { anchorKey } from "../link/link_project.ts";
 import { Kind, NONE } from "../node_table.ts";
@@ -174,24 +175,12 @@ function homeOf(path: string, comparison: Comparison): string | undefined {
   const tested = [...comparison.projects.byLanguage]
     .filter(([{ name }]) => comparison.head.projects[name]?.runners.some(({ tests }) => tests.length > 0));
   return foldersAbove(path).slice(0, -1).find((folder) =>
-    tested.some(([, paths]) => rangeUnder(paths, folder).length > 0)
+    tested.some(([, paths]) => folder === "" ? paths : startingWith(paths, `${folder}/`).length > 0)
   );
 }
 
 function sourcesUnder(folder: string, comparison: Comparison): string[] {
-  return [...comparison.projects.byLanguage.values()].flatMap((paths) => rangeUnder(paths, folder));
-}
-
-function rangeUnder(sorted: readonly string[], folder: string): readonly string[] {
-  const firstFrom = (text: string): number => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (sorted[middle] < text) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  // "0" follows "/".
-  return folder === "" ? sorted : sorted.slice(firstFrom(`${folder}/`), firstFrom(`${folder}0`));
+  return [...comparison.projects.byLanguage.values()].flatMap((paths) =>
+    folder === "" ? paths : startingWith(paths, `${folder}/`)
+  );
 }

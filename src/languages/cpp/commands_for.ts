@@ -46,8 +46,9 @@ function filteredRuns(
       patterns.add(pattern);
       if (!isOptional) certain.add(pattern);
     };
-    if (discovery && tests) { for (const test of tests) add(discoveredPattern(test, discovery)); }
-    else if (name === undefined) return undefined;
+    if (discovery && tests) {
+      for (const test of tests) add(discoveredPattern(test, discovery));
+    } else if (name === undefined) return undefined;
     else if (tests?.every(({ label }) => label === TEST_LABELS.google || label === TEST_LABELS.googleFamily)) {
       for (const run of splitArguments([...new Set(tests.map(({ test }) => googleFilter(test!)))])) {
         narrowed.push([

@@ -142,8 +142,9 @@ export class Outline {
           ? undefined
           : readDeclaration(statement, this.dialect, isFriend ? undefined : name);
         if (isFriend && !body) this.#keep(this.inert, tokens);
-        else if (!declaration || declaration.kind === "type") { for (const token of tokens) own.push(token); }
-        else if (isFriend) this.declarations.push({ ...declaration, ...place, foundBy: [name] });
+        else if (!declaration || declaration.kind === "type") {
+          for (const token of tokens) own.push(token);
+        } else if (isFriend) this.declarations.push({ ...declaration, ...place, foundBy: [name] });
         else members.push({ ...declaration, ...place });
         this.#passDirectives(tokens);
       }

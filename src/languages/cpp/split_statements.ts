@@ -1,4 +1,5 @@
-import { type Token, withoutGenerics, wordSet } from "../tokens/token.ts";
+import { wordSet } from "../../model/collections.ts";
+import { type Token, withoutGenerics } from "../tokens/token.ts";
 import { isMacroName, isName } from "./words.ts";
 
 /** One declaration, or one directive between declarations. */

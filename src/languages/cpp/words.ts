@@ -1,4 +1,5 @@
-import { type Token, wordSet } from "../tokens/token.ts";
+import { wordSet } from "../../model/collections.ts";
+import type { Token } from "../tokens/token.ts";
 
 export const BUILT_IN_TYPES = wordSet(`void bool _Bool char short int long float double signed unsigned auto wchar_t
   size_t ssize_t ptrdiff_t intptr_t uintptr_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t`);

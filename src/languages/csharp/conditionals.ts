@@ -1,4 +1,5 @@
 import type { Hasher } from "../../model/hash.ts";
+import { countLeading } from "../../model/sorted.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 
 interface Directive {
@@ -64,18 +65,13 @@ export class Conditionals {
   /** Adds the conditions around a node, the directives in it, and the symbols that the file defines. */
   hashInto(hasher: Hasher, node: SyntaxNode): void {
     const directives = this.#directives;
-    let [low, high] = [0, directives.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (directives[middle].start < node.start) low = middle + 1;
-      else high = middle;
-    }
-    let context = directives[low - 1]?.conditions ?? "";
-    if (directives[low]?.start < node.end) {
+    let next = countLeading(directives, ({ start }) => start < node.start);
+    let context = directives[next - 1]?.conditions ?? "";
+    if (directives[next]?.start < node.end) {
       // A directive's place among the tokens matters too.
       let nodesBefore = 0;
       node.walk(({ start }) => {
-        for (; directives[low]?.start < start; low++) context += nodesBefore + directives[low].text;
+        for (; directives[next]?.start < start; next++) context += nodesBefore + directives[next].text;
         nodesBefore++;
       });
     }

@@ -1,9 +1,9 @@
+import { label } from "../labels.ts";
 import type { Extractor } from "../language.ts";
 import { buildFacts, type FactRules } from "../managed/build_facts.ts";
 import { type Declaration, qualify, segmentsOf, type SourceFile } from "../managed/declaration.ts";
 import { FileImports } from "../managed/file_imports.ts";
 import { hasLostOutline } from "../managed/has_lost_outline.ts";
-import { label } from "../managed/labels.ts";
 import { roughFacts, type RoughSyntax } from "../managed/rough_facts.ts";
 import { loadGrammar } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";

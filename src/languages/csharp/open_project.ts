@@ -1,9 +1,9 @@
 import { append, remember, sortedUnique } from "../../model/collections.ts";
 import { folderOf, foldersAbove, joinPaths, nameOf } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
+import { labelled } from "../labels.ts";
 import type { Project, ProjectEdge, ProjectFiles, Target } from "../language.ts";
 import { qualify } from "../managed/declaration.ts";
-import { labelled } from "../managed/labels.ts";
 import { ModuleGraph } from "../managed/module_graph.ts";
 import { Namespaces } from "../managed/namespaces.ts";
 import { testTypes } from "../managed/test_types.ts";

@@ -98,7 +98,9 @@ export class DartWalker {
       if (isType) references.members.add("fromJson");
       else if (this.receiver) references[this.receiver].add(root);
     }
-    if (!isType && !/^_?\p{Lu}/u.test(root)) { for (const member of segments.slice(1)) references.members.add(member); }
+    if (!isType && !/^_?\p{Lu}/u.test(root)) {
+      for (const member of segments.slice(1)) references.members.add(member);
+    }
     if (/^(?:Test)?Process$/.test(root)) references.signals.add(Signal.spawns);
     if (/^(?:reflect(?:Class|Type)?|currentMirrorSystem)$/.test(root)) references.signals.add(Signal.mirrors);
     if (TAKES_PATH.test(segments.at(-1)!)) this.#pathArguments(nodes[at + 1]);

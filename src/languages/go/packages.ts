@@ -1,5 +1,6 @@
 import { append, remember } from "../../model/collections.ts";
 import { folderOf, nameOf } from "../../model/paths.ts";
+import { afterPrefix } from "../labels.ts";
 import type { ProjectFiles } from "../language.ts";
 import { tagsNeeded } from "./build_tags.ts";
 import { DECLARES } from "./labels.ts";
@@ -24,7 +25,7 @@ export class Packages {
   constructor(files: ProjectFiles) {
     for (const path of files.sources) {
       const declares = files.declares(path);
-      const labelled = (label: string) => declares.find((text) => text.startsWith(label))?.slice(label.length);
+      const labelled = (label: string) => afterPrefix(declares, label).at(0);
       const constraint = labelled(DECLARES.constraint);
       const source: GoSource = {
         path,

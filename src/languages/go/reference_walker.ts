@@ -1,3 +1,4 @@
+import { wordSet } from "../../model/collections.ts";
 import { LocalScopes } from "../local_scopes.ts";
 import { looksLikePath, type ReferenceSet } from "../reference_set.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
@@ -7,9 +8,9 @@ import { CALLS_ANY_METHOD, hasHost, REFLECTIVE_MEMBERS, standardFamily } from ".
 import { isConcatenation, isString, operandsOf, stringValue } from "./string_value.ts";
 
 /** Predeclared names that packages do not redeclare, as they do `min` or `clear`. */
-export const PREDECLARED: ReadonlySet<string> = new Set(
+export const PREDECLARED: ReadonlySet<string> = wordSet(
   `_ bool byte rune string error int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64
-  complex64 complex128 len make append panic`.split(/\s+/),
+  complex64 complex128 len make append panic`,
 );
 
 const OPENS_SCOPE = new Set([

@@ -1,6 +1,6 @@
 import { folderOf, nameOf } from "../../model/paths.ts";
+import { labelled } from "../labels.ts";
 import type { Project, ProjectEdge, ProjectFiles } from "../language.ts";
-import { labelled } from "../managed/labels.ts";
 import { ModuleGraph } from "../managed/module_graph.ts";
 import { Namespaces } from "../managed/namespaces.ts";
 import { SCANS_CLASSES, STARTS_CONTAINER } from "./conventions.ts";
@@ -88,7 +88,9 @@ function fileEdges(files: ProjectFiles, sources: readonly string[], { modules, g
   // A package's annotations apply to each class in it.
   for (const paths of groups.values()) {
     const info = paths.find((path) => labelled(files.declares(path), "global").length > 0);
-    if (info) { for (const path of paths) if (path !== info) edges.push({ from: { load: path }, to: { load: info } }); }
+    if (info) {
+      for (const path of paths) if (path !== info) edges.push({ from: { load: path }, to: { load: info } });
+    }
   }
   return edges;
 }

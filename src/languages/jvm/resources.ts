@@ -45,7 +45,9 @@ export class Resources {
   edges(path: string, text: string): ProjectEdge[] {
     const names = new Set(text.match(/(?<![\w.])[a-z]\w*(?:\.\w+)+/g));
     // A provider may be in the default package.
-    if (path.includes("/META-INF/services/")) { for (const name of text.match(/^\w+$/gm) ?? []) names.add(name); }
+    if (path.includes("/META-INF/services/")) {
+      for (const name of text.match(/^\w+$/gm) ?? []) names.add(name);
+    }
     const types = new Set([...names].flatMap((name) => this.namespaces.typesNamed(name)));
     if (types.size === 0) return [];
     const folder = this.modules.holding(path)?.folder ?? "";

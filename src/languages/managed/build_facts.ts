@@ -1,9 +1,10 @@
 import type { Chain, Facts, Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
+import { label } from "../labels.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";
 import type { CodeWalker, Enclosing } from "./code_walker.ts";
 import type { Declaration, SourceFile } from "./declaration.ts";
-import { label, typeLabel } from "./labels.ts";
+import { typeLabel } from "./labels.ts";
 
 /** What the languages do differently once their declarations are known. */
 export interface FactRules {

@@ -1,3 +1,4 @@
+import { label, labelled } from "../labels.ts";
 import { type Declaration, qualify, simpleName } from "./declaration.ts";
 
 /** What a project knows of a top-level type without its facts. */
@@ -12,17 +13,6 @@ export interface DeclaredType {
   readonly concrete: boolean;
   /** It carries an annotation, or a member does, by which a scan may find it. */
   readonly annotated: boolean;
-}
-
-/** The label of a kind, such as `namespace com.example`. */
-export function label(kind: string, value: string): string {
-  return `${kind} ${value}`;
-}
-
-/** The values of the labels of one kind. */
-export function labelled(labels: readonly string[], kind: string): string[] {
-  const prefix = label(kind, "");
-  return labels.filter((text) => text.startsWith(prefix)).map((text) => text.slice(prefix.length));
 }
 
 export function typeLabel(type: Declaration, isScanned: (type: Declaration) => boolean): string {

@@ -1,4 +1,4 @@
-import { append, remember } from "../../model/collections.ts";
+import { remember } from "../../model/collections.ts";
 import { folderOf } from "../../model/paths.ts";
 import type { Anchor, ProjectEdge } from "../language.ts";
 
@@ -68,15 +68,5 @@ export class ModuleGraph<M extends Module> {
       for (const signal of signals) edges.push({ from: { signal }, when: module, to: this.scannedBy(signal, folder) });
     }
     return edges;
-  }
-
-  /** The files of each module. */
-  partition(paths: Iterable<string>): Map<M, string[]> {
-    const files = new Map<M, string[]>();
-    for (const path of paths) {
-      const module = this.holding(path);
-      if (module) append(files, module, path);
-    }
-    return files;
   }
 }

@@ -1,9 +1,10 @@
 import { append, remember } from "../../model/collections.ts";
+import { labelled } from "../labels.ts";
 import type { ProjectFiles, Target } from "../language.ts";
 import { GUESS } from "../opaque_facts.ts";
 import { qualify } from "./declaration.ts";
 import { REFLECTED } from "./file_imports.ts";
-import { type DeclaredType, declaredTypes, labelled } from "./labels.ts";
+import { type DeclaredType, declaredTypes } from "./labels.ts";
 import type { Module, ModuleGraph } from "./module_graph.ts";
 
 /** A computed name that fits more types than this is followed to their modules instead. */

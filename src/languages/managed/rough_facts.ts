@@ -1,9 +1,10 @@
 import type { Facts, Unit } from "../../model/facts.ts";
 import { hashText } from "../../model/hash.ts";
+import { label } from "../labels.ts";
 import { SourceText } from "../syntax/syntax_node.ts";
 import type { CodeWalker } from "./code_walker.ts";
 import type { Declaration } from "./declaration.ts";
-import { label, typeLabel } from "./labels.ts";
+import { typeLabel } from "./labels.ts";
 
 /** How to pick out what matters in source that the grammar cannot read. Each pattern is global. */
 export interface RoughSyntax {

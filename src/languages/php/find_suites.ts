@@ -1,8 +1,8 @@
 import { sortedUnique } from "../../model/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
+import { labelled } from "../labels.ts";
 import type { ProjectFiles } from "../language.ts";
-import { labelled } from "../managed/labels.ts";
 import { elementsNamed, parseXml, type XmlElement } from "../managed/xml.ts";
 import type { FileRunnerSettings } from "../scripting/commands_for.ts";
 import { ProjectFolders, type Settings, settingsIn, stringsIn } from "../scripting/project_folders.ts";

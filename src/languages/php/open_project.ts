@@ -1,7 +1,7 @@
 import { extensionOf, folderOf, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
+import { labelled } from "../labels.ts";
 import type { Anchor, FileEdit, FileRuling, Project, ProjectEdge, ProjectFiles, Target } from "../language.ts";
 import { testsUnder } from "../lockfiles/tests_under.ts";
-import { labelled } from "../managed/labels.ts";
 import { isSameXml } from "../managed/xml.ts";
 import { GUESS } from "../opaque_facts.ts";
 import {

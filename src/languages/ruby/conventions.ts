@@ -1,3 +1,5 @@
+import { wordSet } from "../../model/collections.ts";
+
 /** What code does that only the project can follow. */
 export const Signal = {
   /** It looks up a constant whose name is not known at all. */
@@ -27,8 +29,6 @@ export function sharedGroup(name: string): string {
   return `ruby:shared ${name}`;
 }
 
-const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
-
 export const SIGNAL_OF_NAME: ReadonlyMap<string, string> = new Map(
   Object.entries({
     [Signal.loadsAny]: "eager_load! eager_load_all",
@@ -42,21 +42,23 @@ export const SIGNAL_OF_NAME: ReadonlyMap<string, string> = new Map(
 
 export const PROGRAM = /^(?:.*[\s/])?(?:ruby|rake|rails|bundle)(?:\s|$)|(?:^|[\s/])(?<!usr\/|^\/)(?:bin|exe)\/[\w*]/;
 export const LOAD_PATH = /^\$(?::|LOAD_PATH)$/;
-export const REQUESTS = words("get post put patch delete head options process");
-export const SENDS = words("send __send__ public_send method public_method instance_method try try!");
-export const LOOKS_UP_CONSTANT = words("const_get const_defined?");
-export const CONSTANTIZES = words("constantize safe_constantize");
-export const ASSOCIATIONS = words(
+export const REQUESTS = wordSet("get post put patch delete head options process");
+export const SENDS = wordSet("send __send__ public_send method public_method instance_method try try!");
+export const LOOKS_UP_CONSTANT = wordSet("const_get const_defined?");
+export const CONSTANTIZES = wordSet("constantize safe_constantize");
+export const ASSOCIATIONS = wordSet(
   "has_many has_one belongs_to has_and_belongs_to_many embeds_many embeds_one embedded_in composed_of helper",
 );
-export const EXAMPLES = words("it specify example scenario test should");
-export const GROUPS = words("describe context feature example_group");
-export const DEFINES_SHARED = words("shared_examples shared_examples_for shared_context");
-export const USES_SHARED = words("it_behaves_like it_should_behave_like include_examples include_context");
-export const MIXES_IN = words("include extend prepend");
-export const VISIBILITIES = words("private protected public module_function private_class_method public_class_method");
+export const EXAMPLES = wordSet("it specify example scenario test should");
+export const GROUPS = wordSet("describe context feature example_group");
+export const DEFINES_SHARED = wordSet("shared_examples shared_examples_for shared_context");
+export const USES_SHARED = wordSet("it_behaves_like it_should_behave_like include_examples include_context");
+export const MIXES_IN = wordSet("include extend prepend");
+export const VISIBILITIES = wordSet(
+  "private protected public module_function private_class_method public_class_method",
+);
 /** Their symbols define methods, and call none. */
-export const DEFINES_NAMES = words("attr attr_reader attr_writer attr_accessor private_constant let let! subject");
+export const DEFINES_NAMES = wordSet("attr attr_reader attr_writer attr_accessor private_constant let let! subject");
 
 /** Methods that Ruby and its libraries call on any object, as they do operators. */
 export const CALLED_BY_RUBY = new RegExp(
@@ -86,17 +88,19 @@ export const DECLARATIVE = new RegExp(
 );
 
 /** Calls in a constant's value that only build data. */
-export const BUILDS_DATA = words(`freeze new define to_set to_h to_a to_s to_sym to_i to_f map keys values merge invert
+export const BUILDS_DATA = wordSet(
+  `freeze new define to_set to_h to_a to_s to_sym to_i to_f map keys values merge invert
   join split flatten uniq sort union escape lambda proc dup chomp strip squish compare_by_identity expand_path dirname
-  second seconds minute minutes hour hours day days week weeks month months year years kilobytes megabytes`);
+  second seconds minute minutes hour hours day days week weeks month months year years kilobytes megabytes`,
+);
 
 /** Ruby's own classes, whose instances exist without any code naming them. */
-export const CORE_CLASSES = words(`Object BasicObject Kernel Module Class String Symbol Integer Float Numeric Rational
+export const CORE_CLASSES = wordSet(`Object BasicObject Kernel Module Class String Symbol Integer Float Numeric Rational
   Complex BigDecimal Array Hash Set Range Regexp MatchData Proc Method NilClass TrueClass FalseClass Time Date DateTime
   File Dir IO StringIO Pathname Struct Data Exception StandardError Enumerable Enumerator Comparable Thread Mutex`);
 
 /** Libraries that come with Ruby or with Rails, in lower case and without separators. */
-export const KNOWN_LIBRARIES = words(
+export const KNOWN_LIBRARIES = wordSet(
   `json yaml psych csv erb uri net set time date logger open3 openssl optparse ostruct
   pathname securerandom socket stringio tempfile timeout tmpdir fileutils forwardable singleton digest base64 benchmark
   bigdecimal cgi zlib rake minitest rspec rack rails activerecord activemodel activesupport activejob activestorage

@@ -1,9 +1,9 @@
-import picomatch from "picomatch";
 import { sortedUnique } from "../../model/collections.ts";
 import { foldersAbove, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
+import { globMatcher } from "../glob_matcher.ts";
+import { labelled } from "../labels.ts";
 import type { ProjectFiles } from "../language.ts";
-import { labelled } from "../managed/labels.ts";
 import type { FileRunnerSettings } from "../scripting/commands_for.ts";
 import type { ProjectFolders } from "../scripting/project_folders.ts";
 
@@ -51,7 +51,7 @@ function rspecSuite(cwd: string, paths: readonly string[], optionsFile: string, 
   const matcher = (patterns: string[]): (path: string) => boolean => {
     // `{,/*/**}` is RSpec's way to follow a symlink, and fits nothing more.
     const globs = patterns.flatMap((text) => text.replaceAll("{,/*/**}", "").split(/,(?![^{]*\})/)).filter(Boolean);
-    return picomatch(globs.flatMap((glob) => [joinPaths(glob), joinPaths(folder, glob)]), { dot: true });
+    return globMatcher(globs.flatMap((glob) => [joinPaths(glob), joinPaths(folder, glob)]));
   };
   const patterns = option("--pattern", "-P");
   const fits = patterns.length > 0

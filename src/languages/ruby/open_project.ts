@@ -1,7 +1,7 @@
 import { folderOf, isUnder, joinPaths, nameOf } from "../../model/paths.ts";
+import { labelled } from "../labels.ts";
 import type { Anchor, FileEdit, FileRuling, Project, ProjectEdge, ProjectFiles } from "../language.ts";
 import { testsUnder } from "../lockfiles/tests_under.ts";
-import { labelled } from "../managed/labels.ts";
 import { manifestRuling, ProjectFolders } from "../scripting/project_folders.ts";
 import { splitSpecifier } from "../scripting/source_paths.ts";
 import { Constants, plainWord } from "./constants.ts";

@@ -1,7 +1,7 @@
 import { append } from "../../model/collections.ts";
 import { folderOf, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
+import { labelled } from "../labels.ts";
 import type { Anchor, FileRuling, ProjectEdge, ProjectFiles } from "../language.ts";
-import { labelled } from "../managed/labels.ts";
 import type { Constants } from "./constants.ts";
 import { Signal } from "./conventions.ts";
 

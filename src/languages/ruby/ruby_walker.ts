@@ -74,7 +74,9 @@ export class RubyWalker implements Place {
         if (!node.field("value") && !this.locals.has(node.children[0].text)) this.method(node.children[0].text);
         return this.visitChildren(node);
       case "element_reference":
-        if (node.children[0].text === "Dir") { for (const part of node.namedChildren.slice(1)) this.glob(part); }
+        if (node.children[0].text === "Dir") {
+          for (const part of node.namedChildren.slice(1)) this.glob(part);
+        }
         return this.visitChildren(node);
       case "binary":
         if (node.children[0].type === "global_variable" && LOAD_PATH.test(node.children[0].text)) return;

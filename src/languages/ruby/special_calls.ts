@@ -142,12 +142,14 @@ function followFrameworks(call: SyntaxNode, name: string, walker: RubyWalker): v
   const text = textOf(first, walker);
   if (Known.REQUESTS.has(name) && isRequest(call, walker)) references.signals.add(Signal.requests);
   else if (Known.USES_SHARED.has(name)) references.signals.add(sharedGroup(text.includes("*") ? "*" : text));
-  else if (name === "its") { for (const part of text.split(".")) walker.method(memberPattern(part)); }
-  else if (/^(?:have|having|an_object_having)_attributes$/.test(name)) {
+  else if (name === "its") {
+    for (const part of text.split(".")) walker.method(memberPattern(part));
+  } else if (/^(?:have|having|an_object_having)_attributes$/.test(name)) {
     for (const key of optionsOf(call).keys()) walker.method(key);
     if (first.type !== "pair") walker.method("*");
-  } else if (name === "validates") { for (const key of optionsOf(call).keys()) useInflected(`${key}_validator`); }
-  else if (Known.ASSOCIATIONS.has(name) || name === "association") {
+  } else if (name === "validates") {
+    for (const key of optionsOf(call).keys()) useInflected(`${key}_validator`);
+  } else if (Known.ASSOCIATIONS.has(name) || name === "association") {
     const options = optionsOf(call);
     if (options.has("polymorphic") || text.includes("*")) references.signals.add(Signal.anyModel);
     if (!options.has("class_name")) useInflected(name === "helper" ? `${text}_helper` : text);

@@ -1,9 +1,11 @@
-import picomatch from "picomatch";
 import { append } from "../../model/collections.ts";
+import { type Table, tableOf } from "../../model/mapping.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, relativePath } from "../../model/paths.ts";
+import { globMatcher } from "../glob_matcher.ts";
 import type { ProjectFiles } from "../language.ts";
+import { parseToml } from "../parse_toml.ts";
 import { type CargoTarget, findTargets, isFirstEdition } from "./find_targets.ts";
-import { dependenciesIn, parseManifest, type Table, tableOf, textOf, textsOf } from "./manifest.ts";
+import { dependenciesIn, textOf, textsOf } from "./manifest.ts";
 
 export interface CargoPackage {
   readonly name: string;
@@ -38,7 +40,7 @@ export async function readPackages(files: ProjectFiles): Promise<Map<string, Car
   for (const [path, text] of await files.read(files.named("Cargo.toml"))) {
     // A manifest that cannot be read still marks a package, whose tests must not vanish from the plan.
     const name = text.match(/^name\s*=\s*"([^"]+)"/m)?.[1] ?? "";
-    manifests.set(folderOf(path), parseManifest(text) ?? { package: { name }, [UNREADABLE]: true });
+    manifests.set(folderOf(path), parseToml(text) ?? { package: { name }, [UNREADABLE]: true });
   }
   const sources = new Map<string, string[]>();
   for (const path of files.sources) {
@@ -122,7 +124,7 @@ function dependenciesOf(
 /** Those that `members` lists, the root's own package, and their path dependencies, less `exclude`. */
 function membersOf(root: string, workspace: Table, candidates: readonly CargoPackage[]): Set<CargoPackage> {
   const patterns = textsOf(workspace.members).map((member) => joinPaths(member)).filter(Boolean);
-  const isListed = picomatch(patterns, { dot: true });
+  const isListed = globMatcher(patterns);
   const excluded = textsOf(workspace.exclude).map((path) => joinPaths(root, path));
   const allowed = new Set(
     candidates.filter(({ folder }) =>

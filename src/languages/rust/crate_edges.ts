@@ -20,7 +20,7 @@ export function linking({ root }: CargoTarget): Anchor {
 }
 
 /** Raised by the tests in this crate. */
-export function testing({ root }: CargoTarget): Anchor {
+function testing({ root }: CargoTarget): Anchor {
   return { signal: `rust:tests:${root}` };
 }
 

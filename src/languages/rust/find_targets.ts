@@ -1,5 +1,6 @@
+import { type Table, tableOf } from "../../model/mapping.ts";
 import { joinPaths, relativePath } from "../../model/paths.ts";
-import { type Table, tableOf, tablesOf, textOf, textsOf } from "./manifest.ts";
+import { tablesOf, textOf, textsOf } from "./manifest.ts";
 
 /** One crate of a package. */
 export interface CargoTarget {

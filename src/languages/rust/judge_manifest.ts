@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Table, tableOf } from "../../model/mapping.ts";
 import type { Anchor, FileEdit, FileRuling, JudgeContext } from "../language.ts";
 import { dependencyRuling } from "../lockfiles/dependency_ruling.ts";
 
-import { dependenciesIn, DEPENDENCY_TABLES, parseManifest, type Table, tableOf, tablesOf } from "./manifest.ts";
+import { parseToml } from "../parse_toml.ts";
+import { dependenciesIn, DEPENDENCY_TABLES, tablesOf } from "./manifest.ts";
 
 /** Keys of `[package]` that reach code only as `CARGO_PKG_*` variables, if at all. */
 const DESCRIPTIVE =
@@ -23,7 +25,7 @@ export interface ManifestScope {
 
 /** What an edit to a `Cargo.toml` affects, key by key. */
 export function judgeManifest(edit: FileEdit, scope: ManifestScope, context: JudgeContext): FileRuling {
-  const [before, after] = [edit.before, edit.after].map((text) => text === undefined ? {} : parseManifest(text));
+  const [before, after] = [edit.before, edit.after].map((text) => text === undefined ? {} : parseToml(text));
   if (!before || !after || edit.whole) return { reason: "configures Cargo", affects: scope.workspaceTests };
 
   const affects: FileRuling["affects"][number][] = [];

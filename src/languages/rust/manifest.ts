@@ -1,21 +1,6 @@
-import { parse } from "smol-toml";
-
-/** A TOML table, in which nothing can be trusted to have the right type. */
-export type Table = Readonly<Record<string, unknown>>;
+import { type Table, tableOf } from "../../model/mapping.ts";
 
 export const DEPENDENCY_TABLES = /^(dev[-_]|build[-_])?dependencies$/;
-
-export function parseManifest(text: string): Table | undefined {
-  try {
-    return parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-export function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? value as Table : {};
-}
 
 export function tablesOf(value: unknown): Table[] {
   return Array.isArray(value) ? value.map(tableOf) : [];

@@ -2,7 +2,7 @@
 import { remember } from "../../model/collections.ts";
 import type { Chain, Facts, Hash, Import, Unit } from "../../model/facts.ts";
 import { Hasher } from "../../model/hash.ts";
-import { label } from "../managed/labels.ts";
+import { label } from "../labels.ts";
 import { looksLikePath, ReferenceSet } from "../reference_set.ts";
 import type { SyntaxTree } from "../syntax/load_grammar.ts";
 import type { SyntaxNode } from "../syntax/syntax_node.ts";

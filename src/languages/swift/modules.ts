@@ -1,5 +1,6 @@
 import { append, remember } from "../../model/collections.ts";
 import { folderOf, foldersAbove, nameOf } from "../../model/paths.ts";
+import { afterPrefix } from "../labels.ts";
 import type { ProjectFiles } from "../language.ts";
 import { DECLARES } from "./labels.ts";
 import { readManifest, type SwiftTarget } from "./read_manifest.ts";
@@ -98,7 +99,7 @@ export class Modules {
 
 /** What follows `prefix` in each of a file's labels. */
 export function declared(files: ProjectFiles, path: string, prefix: string): string[] {
-  return files.declares(path).flatMap((label) => label.startsWith(prefix) ? label.slice(prefix.length) : []);
+  return afterPrefix(files.declares(path), prefix);
 }
 
 function moduleName(target: string): string {

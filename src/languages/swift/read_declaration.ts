@@ -1,5 +1,6 @@
+import { wordSet } from "../../model/collections.ts";
 import type { UnitKind } from "../../model/facts.ts";
-import { splitAtCommas, textsOf, type Token, withoutGenerics, wordSet } from "../tokens/token.ts";
+import { splitAtCommas, textsOf, type Token, withoutGenerics } from "../tokens/token.ts";
 import type { Piece } from "./split_declarations.ts";
 import { nameIn } from "./swift_scanner.ts";
 import { EXPOSING, HOOKS } from "./words.ts";

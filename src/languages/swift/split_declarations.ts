@@ -1,4 +1,5 @@
-import { type Token, wordSet } from "../tokens/token.ts";
+import { wordSet } from "../../model/collections.ts";
+import type { Token } from "../tokens/token.ts";
 
 /** A declaration, a directive, or code that is neither. */
 export interface Piece {

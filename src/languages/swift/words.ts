@@ -1,4 +1,4 @@
-import { wordSet } from "../tokens/token.ts";
+import { wordSet } from "../../model/collections.ts";
 
 /** Words that are never a name unless they are quoted or follow a dot. */
 export const RESERVED = wordSet(`as break case catch class continue default defer do else enum extension false

@@ -1,4 +1,5 @@
 import type { Hasher } from "../../model/hash.ts";
+import { countUpTo } from "../../model/sorted.ts";
 
 /** The source of a tree, shared by its nodes. */
 export class SourceText {
@@ -8,14 +9,7 @@ export class SourceText {
 
   /** The line, from 1, that holds an offset. */
   lineAt(offset: number): number {
-    const starts = this.#lineStarts ??= lineStarts(this.text);
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
+    return countUpTo(this.#lineStarts ??= lineStarts(this.text), offset);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Token, walkTokens } from "./token.ts";
+import type { Token } from "./token.ts";
 
 /** The `#if`, `#elif` and `#else` lines that decide whether the code at some point is compiled. None is evaluated. */
 export class Conditions {
@@ -14,10 +14,5 @@ export class Conditions {
       this.current = [...this.current, token];
     } else return false;
     return true;
-  }
-
-  /** Moves past these tokens and all inside them. */
-  passAll(tokens: readonly Token[]): void {
-    walkTokens(tokens, (token) => this.pass(token));
   }
 }

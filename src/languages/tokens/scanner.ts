@@ -1,5 +1,6 @@
+import { wordSet } from "../../model/collections.ts";
 import { SourceText } from "../syntax/syntax_node.ts";
-import { NO_TOKENS, type Token, wordSet } from "./token.ts";
+import { NO_TOKENS, type Token } from "./token.ts";
 
 /** Pairs of symbols that mean something else with a space between them. `>>` is left out, as it may close generics. */
 const PAIRS = wordSet(":: -> ++ -- && || == != <= >= += -= *= /= %= &= |= ^= << ## ..");

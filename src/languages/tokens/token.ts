@@ -71,7 +71,3 @@ export function contentOf({ text }: Token): string {
 export function textsOf(tokens: readonly Token[]): string[] {
   return tokens.map(({ text }) => text);
 }
-
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
-}

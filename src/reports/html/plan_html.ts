@@ -95,7 +95,9 @@ function chains(selected: readonly Decision[]): { drawing: Content; picksOf: Map
   if (all.length === 0) return { drawing: false, picksOf };
   const { drawing, picks } = flowDrawing(all.map(({ nodes }) => nodes));
   for (const { nodes, tests } of all) {
-    if (picks.has(nodes)) { for (const test of tests) picksOf.set(test, picks.get(nodes)!); }
+    if (picks.has(nodes)) {
+      for (const test of tests) picksOf.set(test, picks.get(nodes)!);
+    }
   }
   const isCut = picksOf.size < selected.length;
   const isShortened = [...picks.keys()].flat().some(({ dashed }) => dashed);

@@ -1,5 +1,5 @@
-import picomatch from "picomatch";
 import { folderOf, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
+import { globMatcher } from "../../glob_matcher.ts";
 import { type Branch, byKeyword, SOURCE_ROOT, splitList, UNKNOWN, type Variables } from "./variables.ts";
 
 export interface Frame {
@@ -89,7 +89,7 @@ export function assignVariables(
 function matching(pattern: string | undefined, isRecursive: boolean, paths: readonly string[]): string[] {
   if (!pattern) return [UNKNOWN];
   const base = folderOf(pattern.replace(/[*?[{].*/s, "x"));
-  const fits = picomatch(isRecursive ? joinPaths(folderOf(pattern), "**", nameOf(pattern)) : pattern, { dot: true });
+  const fits = globMatcher([isRecursive ? joinPaths(folderOf(pattern), "**", nameOf(pattern)) : pattern]);
   const below = paths.filter((path) => isUnder(path, base));
   // A plain glob also finds folders, which projects then add one by one.
   return [...new Set(isRecursive ? below : [...below, ...below.map(folderOf)])].filter((path) => fits(path));

@@ -107,7 +107,9 @@ export class BuildModel {
     for (const arg of args.flatMap(splitList)) {
       // What `configure_file` writes is read from its template. Any other generated source may be made of ours.
       if (SOURCE_KEYWORDS.test(arg) || this.templates.values().some((output) => output === nameOf(arg))) continue;
-      if (arg.includes("$<")) { for (const word of wordsIn([arg])) target.needs.add(word); }
+      if (arg.includes("$<")) {
+        for (const word of wordsIn([arg])) target.needs.add(word);
+      }
       const found = this.#filesIn([arg], folder);
       // Some files are listed only to be shown in an editor.
       for (const path of found) if (!/\.(md|rst|natvis)$/.test(path)) target.files.add(path);

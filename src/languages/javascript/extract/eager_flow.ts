@@ -192,7 +192,9 @@ export class EagerFlow {
   }
 
   #hand(value: Chain | undefined, to: readonly Destination[]): void {
-    if (value !== undefined) { for (const place of to) this.#walker.references.handoffs.push({ value, to: place }); }
+    if (value !== undefined) {
+      for (const place of to) this.#walker.references.handoffs.push({ value, to: place });
+    }
   }
 
   #closure(node: t.Node, to: Destination[]): void {

@@ -1,5 +1,7 @@
 import type * as t from "@babel/types";
+import { wordSet } from "../../../model/collections.ts";
 import type { Chain, Import, Unit } from "../../../model/facts.ts";
+import { countUpTo } from "../../../model/sorted.ts";
 import { ReferenceSet } from "../../reference_set.ts";
 import { RUNNER_MODULES, SELF } from "../specifiers.ts";
 import { signatureOf } from "./signature_of.ts";
@@ -33,7 +35,7 @@ export interface Draft {
   eager?: { readonly references: ReferenceSet; readonly hash: number };
 }
 
-const STANDARD_GLOBALS = new Set(
+const STANDARD_GLOBALS = wordSet(
   `undefined NaN Infinity globalThis global window self document navigator console process Buffer Deno arguments
   Object Function Array String Number Boolean BigInt Symbol Math JSON Date RegExp Promise Proxy Reflect Intl eval
   Map Set WeakMap WeakSet WeakRef ArrayBuffer DataView Uint8Array Error TypeError RangeError SyntaxError
@@ -41,7 +43,7 @@ const STANDARD_GLOBALS = new Set(
   TextEncoder TextDecoder AbortController Event crypto performance fetch atob btoa structuredClone queueMicrotask
   setTimeout clearTimeout setInterval clearInterval setImmediate parseInt parseFloat isNaN isFinite
   encodeURI decodeURI encodeURIComponent decodeURIComponent require module __dirname __filename
-  describe it test suite expect vi jest before after beforeEach afterEach beforeAll afterAll`.split(/\s+/),
+  describe it test suite expect vi jest before after beforeEach afterEach beforeAll afterAll`,
 );
 
 /** What is known of one file while it is read: its top-level names, imports, exports and units. */
@@ -156,17 +158,6 @@ export class FileScope {
   rootOf(chain: Chain): TopName | undefined {
     return this.names.get(rootName(chain));
   }
-}
-
-/** How many of some ascending numbers are `limit` or less. */
-export function countUpTo(ascending: readonly number[], limit: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle] <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 export function rootName(chain: Chain): string {

@@ -1,8 +1,9 @@
 import type * as t from "@babel/types";
 import { append } from "../../../model/collections.ts";
 import type { Chain } from "../../../model/facts.ts";
+import { countUpTo } from "../../../model/sorted.ts";
 import { EagerFlow } from "./eager_flow.ts";
-import { countUpTo, type Draft, rootName } from "./file_scope.ts";
+import { type Draft, rootName } from "./file_scope.ts";
 import type { Receiver, ReferenceWalker } from "./reference_walker.ts";
 import { asName, dottedName, isCall, stringOf } from "./syntax.ts";
 import type { SyntaxHasher } from "./syntax_hasher.ts";

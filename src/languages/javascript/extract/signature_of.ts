@@ -42,5 +42,7 @@ function addShape(node: t.Node, into: Hasher): void {
 function addFunctionShape(node: t.Function, into: Hasher): void {
   into.int(Number(node.async)).int(Number(node.generator));
   for (const parameter of node.params) into.text(parameter.type);
-  if (!node.returnType) { for (const value of returnedValues(node)) addShape(value, into); }
+  if (!node.returnType) {
+    for (const value of returnedValues(node)) addShape(value, into);
+  }
 }

@@ -113,8 +113,9 @@ export class SyntaxHasher {
 
   #value(value: unknown, into: Hasher): void {
     if (typeof value === "string") into.text(value);
-    else if (Array.isArray(value)) { for (const item of value) this.#value(item, into); }
-    else if (typeof value === "object" && value !== null) this.#node(value as t.Node, into);
+    else if (Array.isArray(value)) {
+      for (const item of value) this.#value(item, into);
+    } else if (typeof value === "object" && value !== null) this.#node(value as t.Node, into);
     else into.text(String(value));
   }
 }

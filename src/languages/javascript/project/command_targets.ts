@@ -51,7 +51,9 @@ export class CommandTargets {
     if (PACKAGE_MANAGERS.test(program) || (program === "node" && args.includes("--run"))) {
       const owners = args.some((word) => ELSEWHERE.test(word)) ? packages.own : packages.around(places[0]);
       for (const word of words) targets.push(...this.#scripts(word.replace(/^npm:/, ""), owners, seen));
-      if (program === "concurrently") { for (const word of words) targets.push(...this.of(word, places[0], seen)); }
+      if (program === "concurrently") {
+        for (const word of words) targets.push(...this.of(word, places[0], seen));
+      }
     }
     // A program that is not spelled out may be any that the package has, its samples included.
     const isComputed = program === "*" || (isRun && words.find((word) => !word.startsWith("-")) === "*");

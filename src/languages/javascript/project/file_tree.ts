@@ -1,7 +1,6 @@
-// @ts-types="npm:@types/picomatch@^4"
-import picomatch from "picomatch";
 import { remember } from "../../../model/collections.ts";
 import { extensionOf, joinPaths } from "../../../model/paths.ts";
+import { startingWith } from "../../../model/sorted.ts";
 import type { ProjectFiles } from "../../language.ts";
 import { SCRIPT_EXTENSION } from "../specifiers.ts";
 
@@ -68,17 +67,7 @@ export class FileTree {
   }
 
   startingWith(prefix: string): readonly string[] {
-    const { paths } = this.files;
-    const firstFrom = (text: string) => {
-      let [low, high] = [0, paths.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (paths[middle] < text) low = middle + 1;
-        else high = middle;
-      }
-      return low;
-    };
-    return paths.slice(firstFrom(prefix), firstFrom(`${prefix}\uffff`));
+    return startingWith(this.files.paths, prefix);
   }
 
   /** The files that fit a path with `*` for each computed part, perhaps with an extension or an index added. */
@@ -101,12 +90,6 @@ export class FileTree {
       return fits(path) || fits(stem) || fits(stem.replace(/\/index$/, ""));
     });
   }
-}
-
-/** Whether a path fits any of the globs, as the runners' own matcher has it. */
-export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.filter((glob) => glob !== "");
-  return patterns.length === 0 ? () => false : picomatch(patterns, { dot: true, windows: false });
 }
 
 /** A folder's path as a glob that fits only it. */

@@ -1,4 +1,5 @@
 import { folderOf, joinPaths } from "../../../model/paths.ts";
+import { globMatcher } from "../../glob_matcher.ts";
 import {
   at,
   certainItemsOf,
@@ -10,7 +11,6 @@ import {
   stringsOf,
   UNKNOWN,
 } from "../config/config_value.ts";
-import { globMatcher } from "../project/file_tree.ts";
 import { Arguments } from "../project/shell_words.ts";
 import {
   configFiles,

@@ -1,4 +1,5 @@
 import { folderOf, foldersAbove, joinPaths, nameOf, relativePath } from "../../../model/paths.ts";
+import { globMatcher } from "../../glob_matcher.ts";
 import type { Configuration } from "../config/config_reader.ts";
 import {
   at,
@@ -14,7 +15,6 @@ import {
   UNKNOWN,
 } from "../config/config_value.ts";
 import { settled, VITEST_EXCLUDE, VITEST_INCLUDE } from "../config/known_modules.ts";
-import { globMatcher } from "../project/file_tree.ts";
 import { Arguments } from "../project/shell_words.ts";
 import { IN_SOURCE_TESTS } from "../specifiers.ts";
 import {
@@ -253,7 +253,7 @@ export function likelySetup(paths: readonly string[], folder: string): string[] 
     .filter((path) => !/\.(?:test|spec)\./.test(path)).map((path) => `${ROOT}/${path}`);
 }
 
-export function viteAliases(value: unknown, folder: string): Alias[] {
+function viteAliases(value: unknown, folder: string): Alias[] {
   const pairs = itemsOf(value).flatMap((item): [unknown, unknown][] =>
     isObject(item) && "find" in item ? [[item.find, item.replacement]] : entriesOf(item)
   );
