@@ -1,6 +1,7 @@
-import { dialectOf } from "../languages/registry.ts";
-import { extensionOf, nameOf } from "../model/paths.ts";
+import { dialectOf, languageNamed } from "../languages/registry.ts";
+import { extensionOf, foldersAbove, joinPaths, nameOf } from "../model/paths.ts";
 import type { RepositorySurvey } from "../model/repository_survey.ts";
+import type { Command, Runner } from "../model/runner.ts";
 import { UserError } from "../model/user_error.ts";
 import { CodeIndex } from "./code_index.ts";
 import { gitText } from "./history/git_output.ts";
@@ -33,13 +34,22 @@ export async function surveyRepository(workspace: Workspace, progress?: Progress
       return { path, before: { blob, mode }, after: { blob, mode }, whole: true };
     }),
   });
+  const runners = impact.runners.filter(({ tests }) => tests.length > 0);
   return {
     files,
-    runners: impact.runners.filter(({ tests }) => tests.length > 0),
+    runners,
     unplannedRunners: impact.unplannedRunners,
     unknownPaths: trials.filter((path) => impact.paths.get(path)?.kind === "unknown"),
+    installs: runners.flatMap((runner) => installFor(runner, versions) ?? []),
     defaultBranch: await defaultBranch(workspace),
   };
+}
+
+function installFor({ language, cwd }: Runner, files: ReadonlyMap<string, unknown>): Command | undefined {
+  for (const [file, command] of languageNamed(language).installers ?? []) {
+    const folder = foldersAbove(joinPaths(cwd, file)).find((folder) => files.has(joinPaths(folder, file)));
+    if (folder !== undefined) return { cwd: folder, argv: command.split(" ") };
+  }
 }
 
 /** Each file at the root is a kind of its own. */

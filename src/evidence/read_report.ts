@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
-import type { DatabaseSync } from "node:sqlite";
+import type { Queries } from "./readers/read_coverage_database.ts";
 import { textPieces } from "./readers/text_pieces.ts";
 import { type Report, ReportFault } from "./report.ts";
 
 /** Gives `use` a database made of these bytes. */
-export type DatabaseOpener = <T>(bytes: Uint8Array, use: (database: DatabaseSync) => T) => T;
+export type DatabaseOpener = <T>(bytes: Uint8Array, use: (database: Queries) => T) => T;
 
 /** JSON and databases are read whole. The other formats are streamed, and have no limit. */
 const LARGEST_WHOLE_MIB = 500;

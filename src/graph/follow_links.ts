@@ -1,3 +1,4 @@
+import { LANGUAGES } from "../languages/registry.ts";
 import { sortedUnique } from "../model/collections.ts";
 import type { ManualLink, Reached, Step } from "../model/impact.ts";
 import { foldersAbove, joinPaths } from "../model/paths.ts";
@@ -54,7 +55,7 @@ export function followLinks(
 }
 
 /** An import of a generated file that git ignores gives its path without the ending. */
-const ABSENT_ENDINGS = ["", ".py", ".ts", ".js", "/index.ts", "/index.js", "/__init__.py", "/generated"];
+const ABSENT_ENDINGS = ["", "/generated", ...LANGUAGES.flatMap(({ omittedEndings }) => omittedEndings ?? [])];
 
 /** The dependencies that may really be a folder that the link generates, beside or above a file that imports them. */
 function generatedPackages(link: ManualLink, comparison: Comparison): number[] {

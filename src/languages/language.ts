@@ -6,6 +6,10 @@ export interface Language {
   readonly name: string;
   /** The dialect of each extension that it reads: `{ ".kt": "kotlin" }`. */
   readonly dialects: Readonly<Record<string, string>>;
+  /** What an import leaves off the path of the file that it means: `.py`, `/__init__.py`. */
+  readonly omittedEndings?: readonly string[];
+  /** How a project's dependencies are installed, unless its runner fetches them. The first file that is there decides. */
+  readonly installers?: readonly (readonly [file: string, command: string])[];
   extractor(dialect: string): Promise<Extractor>;
   /** Facts from words alone, for source that is not parsed, where an opaque unit would lose what the file declares. */
   sketcher?(dialect: string): Promise<Extractor>;

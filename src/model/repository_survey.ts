@@ -1,4 +1,4 @@
-import type { Runner } from "./runner.ts";
+import type { Command, Runner } from "./runner.ts";
 
 /** What a first manifest and a first workflow are written from. Lists are sorted. */
 export interface RepositorySurvey {
@@ -8,5 +8,7 @@ export interface RepositorySurvey {
   readonly unplannedRunners: readonly string[];
   /** Files whose change would run everything, one of each kind. */
   readonly unknownPaths: readonly string[];
+  /** Likely to install what the tests need, in the order of their runners. */
+  readonly installs: readonly Command[];
   readonly defaultBranch: string;
 }

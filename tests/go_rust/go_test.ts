@@ -1,10 +1,10 @@
 import { deepStrictEqual, notStrictEqual, strictEqual } from "node:assert";
 import { tagsNeeded } from "../../src/languages/go/build_tags.ts";
 import { go } from "../../src/languages/go/go.ts";
-import { factsOf, openFiles } from "../managed/open_files.ts";
+import { lines } from "../support/command_lines.ts";
+import { factsOf, openFiles } from "../support/open_files.ts";
 
 const testFile = (name, top = "") => `${top}package p\nimport "testing"\nfunc ${name}(t *testing.T) {}\n`;
-const lines = (commands) => commands.map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);
 
 Deno.test("Go's units have kinds, owners, lines and test ids", async () => {
   const { units } = await factsOf(

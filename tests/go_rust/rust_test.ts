@@ -1,7 +1,7 @@
 import { deepStrictEqual, strictEqual } from "node:assert";
 import { docExamples } from "../../src/languages/rust/doc_examples.ts";
 import { rust } from "../../src/languages/rust/rust.ts";
-import { factsOf, openFiles } from "../managed/open_files.ts";
+import { factsOf, openFiles } from "../support/open_files.ts";
 
 const TEST = "#[test]\nfn works() {}\n";
 const manifest = (name, rest = "") => `[package]\nname = "${name}"\nedition = "2021"\n${rest}`;

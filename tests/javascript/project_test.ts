@@ -1,6 +1,6 @@
 import { deepStrictEqual, equal, ok } from "node:assert";
 import { javascript } from "../../src/languages/javascript/javascript.ts";
-import { openFiles } from "../managed/open_files.ts";
+import { openFiles } from "../support/open_files.ts";
 
 const manifest = (test, more = {}) => JSON.stringify({ scripts: { test }, ...more });
 

@@ -1,6 +1,6 @@
 import { deepStrictEqual, equal, notEqual, ok } from "node:assert";
 import { javascript } from "../../src/languages/javascript/javascript.ts";
-import { factsOf } from "../managed/open_files.ts";
+import { factsOf } from "../support/open_files.ts";
 
 async function outline(path, source) {
   const { units } = await factsOf(javascript, path, source);

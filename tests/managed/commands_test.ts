@@ -1,10 +1,9 @@
 import { deepStrictEqual, equal, ok } from "node:assert";
 import { csharp } from "../../src/languages/csharp/csharp.ts";
 import { jvm } from "../../src/languages/jvm/jvm.ts";
-import type { Command } from "../../src/model/runner.ts";
-import { openFiles } from "./open_files.ts";
+import { lines } from "../support/command_lines.ts";
+import { openFiles } from "../support/open_files.ts";
 
-const lines = (commands: Command[]) => commands.map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);
 const javaTest = (name: string) => `package a; class ${name} { @Test void runs() {} }`;
 const javaTests = (folder: string, ...names: string[]) =>
   Object.fromEntries(names.map((name) => [`${folder}/java/a/${name}.java`, javaTest(name)]));

@@ -1,7 +1,7 @@
 import { deepStrictEqual, equal, notEqual, ok } from "node:assert";
 import { csharp } from "../../src/languages/csharp/csharp.ts";
 import { jvm } from "../../src/languages/jvm/jvm.ts";
-import { factsOf } from "./open_files.ts";
+import { factsOf } from "../support/open_files.ts";
 
 const read = (path: string, source: string) => factsOf(path.endsWith(".cs") ? csharp : jvm, path, source);
 

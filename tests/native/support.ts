@@ -1,5 +1,5 @@
 import { qualifiedNames } from "../../src/graph/link/file_scope.ts";
-import { factsOf } from "../managed/open_files.ts";
+import { factsOf } from "../support/open_files.ts";
 
 /** Each unit as `label name first-last`. */
 export function outlineOf(facts) {

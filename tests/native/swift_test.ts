@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { swift } from "../../src/languages/swift/swift.ts";
-import { factsOf, openFiles } from "../managed/open_files.ts";
+import { factsOf, openFiles } from "../support/open_files.ts";
 import { outlineOf, unseenEdits } from "./support.ts";
 
 const SOURCE = `import struct Money.Price

@@ -1,6 +1,7 @@
 import { deepStrictEqual, match, notStrictEqual, ok, strictEqual } from "node:assert";
 import { withDigest } from "../../src/model/digest.ts";
-import { lines, NOW, plan, sketch } from "./support.ts";
+import { lines } from "../support/command_lines.ts";
+import { NOW, plan, sketch } from "./support.ts";
 
 const FIXTURE = Deno.readTextFileSync(new URL("../../fixtures/test-plan.yaml", import.meta.url));
 const ALL = ["e2e.checkout", "e2e.search", "format", "unit.billing", "unit.catalog"];

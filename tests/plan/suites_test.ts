@@ -2,7 +2,8 @@ import { deepStrictEqual, match, ok, rejects, strictEqual } from "node:assert";
 import type { Plan } from "../../src/model/plan.ts";
 import type { Batch } from "../../src/plan/plan_evidence.ts";
 import type { PlanRequest } from "../../src/plan/plan_tests.ts";
-import { type GraphSketch, lines, plan, sketch } from "./support.ts";
+import { lines } from "../support/command_lines.ts";
+import { type GraphSketch, plan, sketch } from "./support.ts";
 
 const MANIFEST = `
 suites:

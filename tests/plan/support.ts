@@ -49,8 +49,3 @@ export function sketch({ runners, reached = {}, kinds = {}, unplanned = [] }: Gr
 export function plan(yaml: string, changedPaths: string[], more: Partial<PlanRequest> = {}) {
   return planTests({ manifest: parseManifest(yaml).manifest, changedPaths, now: NOW, ...more });
 }
-
-/** Commands as `folder: words`. */
-export function lines(commands: readonly { cwd: string; argv: readonly string[] }[]): string[] {
-  return commands.map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);
-}

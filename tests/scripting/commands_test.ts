@@ -2,7 +2,7 @@ import { deepStrictEqual } from "node:assert";
 import { dart } from "../../src/languages/dart/dart.ts";
 import { php } from "../../src/languages/php/php.ts";
 import { ruby } from "../../src/languages/ruby/ruby.ts";
-import { openFiles } from "../managed/open_files.ts";
+import { openFiles } from "../support/open_files.ts";
 
 async function lines(language, files, picks?) {
   return (await openFiles(language, files)).commands(picks).map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);

@@ -2,7 +2,7 @@ import { deepStrictEqual, strictEqual } from "node:assert";
 import { dart } from "../../src/languages/dart/dart.ts";
 import { php } from "../../src/languages/php/php.ts";
 import { ruby } from "../../src/languages/ruby/ruby.ts";
-import { factsOf } from "../managed/open_files.ts";
+import { factsOf } from "../support/open_files.ts";
 
 async function outline(language, path, source) {
   const { units, broken } = await factsOf(language, path, source);

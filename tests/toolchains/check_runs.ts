@@ -1,5 +1,5 @@
 import { deepStrictEqual, ok } from "node:assert";
-import { openFiles } from "../managed/open_files.ts";
+import { openFiles } from "../support/open_files.ts";
 import { Folder } from "../support/repo.ts";
 
 const TOOLS = `${Deno.env.get("XDG_CACHE_HOME") ?? `${Deno.env.get("HOME")}/.cache`}/impactweave`;

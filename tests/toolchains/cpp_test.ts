@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { cpp } from "../../src/languages/cpp/cpp.ts";
-import { openFiles } from "../managed/open_files.ts";
+import { openFiles } from "../support/open_files.ts";
 import { Folder } from "../support/repo.ts";
 
 const google = (body) => `#include <gtest/gtest.h>\n#include "note.h"\n${body}\n`;

@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { jvm } from "../../src/languages/jvm/jvm.ts";
-import { openFiles } from "../managed/open_files.ts";
+import { openFiles } from "../support/open_files.ts";
 import { Folder } from "../support/repo.ts";
 
 const JUNIT = "5.11.4";

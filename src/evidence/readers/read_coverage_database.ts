@@ -1,11 +1,17 @@
-import type { DatabaseSync } from "node:sqlite";
 import { coverageOf, type CoverageReport, type FileCoverage, ReportFault, traceOf } from "../report.ts";
+
+type Row = Record<string, unknown>;
+
+/** The part of a SQLite database that reads. */
+export interface Queries {
+  prepare(sql: string): { all(): Row[]; get(): Row | undefined; iterate(): Iterable<Row> };
+}
 
 const SCHEMA = 7;
 const TABLES = ["coverage_schema", "file", "context", "line_bits", "arc"];
 
 /** coverage.py's own `.coverage` file. */
-export function readCoverageDatabase(database: DatabaseSync): CoverageReport {
+export function readCoverageDatabase(database: Queries): CoverageReport {
   // A view under one of these names could run without end.
   const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").all().map((row) => row.name);
   if (!TABLES.every((name) => tables.includes(name))) throw new ReportFault("it is a database, but not coverage.py's");
@@ -17,7 +23,7 @@ export function readCoverageDatabase(database: DatabaseSync): CoverageReport {
     new Map(database.prepare(query).all().map(({ id, text }) => [id, make(String(text))]));
   const fileOf = byId("SELECT id, path AS text FROM file", (path) => coverageOf(files, path));
   const contextOf = byId("SELECT id, context AS text FROM context", String);
-  const linesOf = (row: Record<string, unknown>) => {
+  const linesOf = (row: Row) => {
     const file = fileOf.get(row.file_id as number);
     const context = contextOf.get(row.context_id as number);
     if (!file || context === undefined) throw new ReportFault("it is damaged: a row names no file or context");

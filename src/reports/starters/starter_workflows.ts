@@ -1,7 +1,7 @@
 import { DENO_VERSION } from "../../model/product.ts";
 import type { RepositorySurvey } from "../../model/repository_survey.ts";
 import { terminalText } from "../escape.ts";
-import { installCommands } from "./install_commands.ts";
+import { commandLine } from "../plan_wording.ts";
 
 const SOURCE = '"${IMPACTWEAVE_SOURCE:?Set this CI variable to the git URL of ImpactWeave}"';
 
@@ -86,4 +86,8 @@ ${installs.join("")}    - sh plan.sh
 /** A folder's name must end neither the YAML value nor its line, nor start one of GitHub's expressions. */
 function scalar(line: string): string {
   return /^\w[\w ./-]*$/.test(line) ? line : terminalText(JSON.stringify(line.replaceAll("${{", "$''{{")));
+}
+
+function installCommands({ installs }: RepositorySurvey): string[] {
+  return [...new Set(installs.map(commandLine))];
 }
