@@ -37,6 +37,11 @@ export function linkClass(definition: Definition, fragment: Fragment): void {
     fragment.edge(resolver.nodeOf(Kind.Heirs, base), live, load);
     fragment.edge(resolver.nodeOf(Kind.Heirs, base), heirs, load);
   }
+  if (family.isCut) {
+    // Any member may run. Each base is alive too, and answers in the same way for what was cut from its own family.
+    for (const holder of [definition, ...family.bases]) fragment.edge(live, fragment.exactUse(holder, "*"));
+    return;
+  }
   for (const base of family.lineage.slice(1)) {
     fragment.questions.add(Question.inside(base));
     for (const hook of hooksOf(base)) fragment.edge(load, resolver.usedNode(hook));

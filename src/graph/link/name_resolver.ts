@@ -37,12 +37,16 @@ export interface Family {
   readonly open: boolean;
   readonly hooked: boolean;
   readonly substitutes: boolean;
+  /** It has more bases than are followed, so `lineage` holds only the nearest. */
+  readonly isCut: boolean;
   readonly questions: readonly number[];
 }
 
 /** Longer chains of re-exports than anyone writes are not followed name by name. */
 const MAX_DEPTH = 200;
 const MAX_STAR_DEPTH = 3;
+/** Every class lists its own lineage, so with no bound a chain of classes would cost its length squared. */
+const MAX_LINEAGE = 100;
 
 /** Follows chains through imports, re-exports, modules and classes. It keeps every candidate. */
 export class NameResolver {
@@ -101,14 +105,17 @@ export class NameResolver {
     return remember(this.#families, definition, () => {
       const lineage = new Set([definition]);
       const questions = new Set<number>();
-      let open = false;
+      let [open, isCut] = [false, false];
       for (const member of lineage) {
         questions.add(Question.name(member.units[0].name));
         for (const meaning of this.basesOf(member)) {
           // `class Cart(Cart)` also finds itself, beside the import that it shadows.
           const found = [...meaning.definitions].filter((base) => base !== member);
           open ||= meaning.unknown || meaning.modules.length > 0 || found.length === 0 || !found.every(isClass);
-          for (const base of found) if (isClass(base)) lineage.add(base);
+          for (const base of found.filter(isClass)) {
+            if (lineage.size < MAX_LINEAGE) lineage.add(base);
+            else isCut ||= !lineage.has(base);
+          }
           for (const question of meaning.questions) questions.add(question);
         }
       }
@@ -116,9 +123,10 @@ export class NameResolver {
       return {
         lineage: [...lineage],
         bases: this.basesOf(definition).flatMap((meaning) => [...meaning.definitions].filter(isClass)),
-        open,
-        hooked: units.some((unit) => unit.hooked),
-        substitutes: units.some((unit) => unit.substitutes),
+        open: open || isCut,
+        hooked: isCut || units.some((unit) => unit.hooked),
+        substitutes: isCut || units.some((unit) => unit.substitutes),
+        isCut,
         questions: [...questions],
       };
     });
@@ -242,9 +250,12 @@ export class NameResolver {
     const suppliers = table.suppliers.get(name) ?? [];
     for (const supplier of suppliers) if (supplier !== asker) this.#shownName(supplier, segments, meaning);
     let found = suppliers.length > 0;
+    this.#depth++;
     for (const [scope, index] of table.indirect) {
-      found = this.#throughIndirectStar(scope, index, segments, meaning) || found;
+      if (this.#depth > MAX_DEPTH) this.#unreadable(scope.path, segments, meaning);
+      else found = this.#throughIndirectStar(scope, index, segments, meaning) || found;
     }
+    this.#depth--;
     // A file whose one export is a value answers for any name, and so for those that nobody else supplies.
     for (const supplier of found ? [] : table.suppliers.get("*") ?? []) {
       meaning.questions.add(Question.name("*"));
