@@ -75,13 +75,13 @@ Deno.test("a call that is cancelled or fails leaves the others alone", async () 
   equal((await other).length, JOBS.length);
 });
 
-Deno.test("source that crashes a parser is opaque, and spoils no file after it", async () => {
+Deno.test("source that crashes a parser is known by its words, and spoils no file after it", async () => {
   using parser = pool({ maxWorkers: 0 });
   const java = dialectOf("A.java")!;
   // The grammar keeps every reading of this, until it runs out of memory.
   const ambiguous = { language: java.language.name, dialect: java.name, content: bytes("a<".repeat(20_000)) };
   const [before, crash, after] = await parser.parse([JOBS[0], ambiguous, JOBS[0]]);
-  equal(JSON.parse(crash).opaque, true);
+  equal(JSON.parse(crash).broken, true);
   equal(JSON.parse(after).opaque, undefined);
   equal(after, before);
 });
