@@ -1,12 +1,21 @@
 """For each line of input, `[folder, test file]`, runs pytest in a fresh process and prints what the file did."""
 import builtins
+import contextlib
+import gc
+import io
 import json
 import os
 import sys
+import tempfile
 
 import pytest
 
 sys.dont_write_bytecode = True
+os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+# Each fork would otherwise import pytest's own plug-ins again.
+with tempfile.TemporaryDirectory() as empty, contextlib.redirect_stdout(io.StringIO()):
+    pytest.main(["--assert=plain", "--capture=no", "-p", "no:cacheprovider", empty])
+gc.freeze()
 
 
 def run(folder, test):

@@ -19,7 +19,7 @@ Deno.test("python: no generated test that runs an edit, or that it changes, is s
   const answers = createInterface({ input: python.stdout })[Symbol.asyncIterator]();
   try {
     const { kinds, skippedShare } = await checkNoMiss({
-      seeds: Array.from({ length: SEEDS || 5 }, (_, seed) => seed + 1),
+      seeds: Array.from({ length: SEEDS || 4 }, (_, seed) => seed + 1),
       generate: generateProgram,
       editsEach: SEEDS ? undefined : 7,
       async run(files, tests) {

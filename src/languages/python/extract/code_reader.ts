@@ -189,6 +189,20 @@ export class CodeReader implements PathContext {
     return (iterable?.type === "identifier" && this.valueOf(iterable.text)) || iterable;
   }
 
+  /** Whether a loop over the value of an expression calls one of its variables. */
+  callsItemsOf(iterable: SyntaxNode): boolean {
+    let isCalled = false;
+    this.#function?.walk((node) => {
+      if (node.start > iterable.start || node.end < iterable.end) return false;
+      const loop = node.type === "for_statement" ? node : node.child("for_in_clause");
+      const source = loop?.field("right");
+      if (!source || source.start > iterable.start || source.end < iterable.end) return;
+      const names = loop!.field("left")!.text.split(/\W+/);
+      node.walk((part) => void (isCalled ||= part.type === "call" && names.includes(part.children[0].text)));
+    });
+    return isCalled;
+  }
+
   /** Whether the value of an expression in the current function may come to be called. */
   mayCall(value: SyntaxNode): boolean {
     return !this.#function || mayBeCalled(value, this.#function, this);

@@ -19,12 +19,18 @@ export function readReflection(
   reader: CodeReader,
 ): boolean {
   const [holder, key] = argumentsOf(call);
+  const table = /^(items|values)$/.test(call.children[0].field("attribute")?.text ?? "") &&
+    call.children[0].children[0];
+  if (table && table.field("attribute")?.text === "__dict__" && reader.callsItemsOf(call)) {
+    reader.readChain(table.children[0], ["*"]);
+  }
   if (holder && REFLECTING_CALLS.test(callee)) {
+    const isCalled = /ismethod|isfunction|isroutine|callable/.test(call.text) || reader.callsItemsOf(call);
     // `vars` of an instance holds its attributes, and none of its methods.
-    if (callee === "vars" && reader.scope?.has(holder.text) && !/^(cls|klass|mod)/.test(holder.text)) return false;
+    const isInstance = callee === "vars" && reader.scope?.has(holder.text) && !/^(cls|klass|mod)/.test(holder.text);
+    if (isInstance && !isCalled) return false;
     // Listing an unknown object reads its properties. Its methods are then called by name, or named by nobody.
-    const isData = !/ismethod|isfunction|isroutine|callable/.test(call.text) && reader.isUnknownObject(holder);
-    reader.readChain(holder, [isData ? ANY_ACCESSOR : "*"]);
+    reader.readChain(holder, [!isCalled && reader.isUnknownObject(holder) ? ANY_ACCESSOR : "*"]);
     return true;
   }
   if (!key || !ATTRIBUTE_CALLS.test(callee) || key.type === "keyword_argument" || stringText(holder) !== undefined) {

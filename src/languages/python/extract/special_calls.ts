@@ -100,7 +100,9 @@ function readImport(call: SyntaxNode, argument: SyntaxNode | undefined, callee: 
   const text = argument?.text ?? "";
   let name = stringPattern(argument?.field("value") ?? argument, reader.valueOf);
   if (/^(f["']\{)?__(name|package)__|%\s*\(?__(name|package)__/.test(text)) name = name.replace(/^\*/, "") || ".";
-  else if (name.startsWith(".")) {
+  else if (name.startsWith(".") || (name === "*" && callee.endsWith("import_module") && argumentsOf(call)[1])) {
+    // Only a relative name needs a package.
+    if (name === "*") name = ".*";
     const from = stringPattern(
       argumentsOf(call)[1]?.field("value") ?? argumentsOf(call)[1] ?? keywordArgument(call, "package"),
       reader.valueOf,

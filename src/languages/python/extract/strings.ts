@@ -14,8 +14,10 @@ export function stringText(node: SyntaxNode | undefined): string | undefined {
 
 /** What is known of the string that an expression builds, with `*` for what is not. `valueOf` inlines a name. */
 export function stringPattern(node: SyntaxNode | undefined, valueOf: (name: string) => SyntaxNode | undefined): string {
+  // Strings that are made of each other multiply.
+  let budget = 200;
   const build = (node: SyntaxNode | undefined, depth: number): string => {
-    if (!node || depth > 8) return "*";
+    if (!node || depth > 8 || budget-- <= 0) return "*";
     if (node.type === "string") {
       return node.children.map((part) =>
         part.type === "string_content"

@@ -10,6 +10,8 @@ import type { PythonProject } from "./find_projects.ts";
 export const NATIVE_MODULE = "python:native";
 /** Stands for a module whose whole name is computed. */
 export const ANY_MODULE = "python:any";
+/** Stands for a module whose package and own name are computed apart. */
+export const ANY_SUBMODULE = "python:any-submodule";
 /** A script that is named without its folder is not looked for among more files of that name than this. */
 const MAX_NAMESAKES = 3;
 
@@ -185,7 +187,12 @@ export class ModuleResolver {
   #computedTopLevel(parts: readonly string[]): Target[] {
     const literal = parts.findLast((part) => !part.includes("*"));
     const [prefix] = parts[0].split("*");
-    if (literal === undefined && prefix === "") return [{ kind: "outside", package: ANY_MODULE }];
+    if (literal === undefined && prefix === "") {
+      return [ANY_MODULE, ...parts.length > 1 ? [ANY_SUBMODULE] : []].map((name) => ({
+        kind: "outside",
+        package: name,
+      }));
+    }
     return this.files.sources.filter((path) => {
       const segments = path.slice(0, -3).split("/");
       return segments.some((segment) => segment.startsWith(prefix)) &&
