@@ -37,7 +37,11 @@ export interface Parser {
 }
 
 /** Told how far long work has come. It may throw to cancel the work, which then changes nothing that is stored. */
-export type Progress = (phase: "scan" | "parse" | "history" | "edges" | "cleanup", done: number, total: number) => void;
+export type Progress = (
+  phase: "scan" | "parse" | "history" | "edges" | "cleanup" | "replay",
+  done: number,
+  total: number,
+) => void;
 
 /** All that the code index needs from the world. */
 export interface IndexPorts {

@@ -15,7 +15,7 @@ export interface CliCommand {
   readonly examples: readonly (readonly [purpose: string, line: string])[];
   /** A mistake of the user's is thrown as a `UserError`. */
   run(args: Arguments, terminal: Terminal): Promise<ExitCode>;
-  /** What standard output gets when parsing or `run` throws, for callers that read nothing else. */
+  /** What standard output gets when parsing or `run` throws, if not the usual failure of `--json`. */
   failureOutput?(error: unknown, argv: readonly string[]): string | undefined;
 }
 

@@ -61,7 +61,11 @@ export function parseArguments(commandName: string, command: CliCommand, argv: r
     }
     const { name, option, negated } = spelling;
     if (option.type === "boolean") {
-      values.set(name, booleanOf(token.rawName, token.value) !== negated);
+      const value = booleanOf(token.rawName, token.value) !== negated;
+      if (values.get(name) === !value) {
+        throw new UserError(`Cannot use ${token.rawName}: an earlier option says the opposite`, { hint: "Keep one" });
+      }
+      values.set(name, value);
     } else if (token.value === undefined || (!token.inlineValue && /^-(?!$|\d)/.test(token.value))) {
       throw new UserError(`The option ${token.rawName} needs a value`, {
         hint: option.choices ? `Choose one of: ${option.choices.join(", ")}` : helpHint,

@@ -8,6 +8,7 @@ const LABELS: Readonly<Record<Parameters<Progress>[0], string>> = {
   history: "Reading history",
   edges: "Linking",
   cleanup: "Tidying",
+  replay: "Replaying",
 };
 
 /** Work that is over sooner shows no bar. */

@@ -1,6 +1,8 @@
+import { failureOf } from "../app/tools/failure_of.ts";
 import { likelyChoice } from "../model/nearest.ts";
 import { VERSION } from "../model/product.ts";
 import { UserError } from "../model/user_error.ts";
+import { jsonText } from "../reports/escape.ts";
 import { FAILED_SCRIPT } from "../reports/failed_script.ts";
 import type { CliCommand, CommandEntry, ExitCode } from "./command.ts";
 import { COMMAND_GROUPS } from "./commands.ts";
@@ -41,11 +43,15 @@ export async function runCli(
     return await command.run(parseArguments(entry.name, command, argv), terminal);
   } catch (error) {
     // A shell that is fed nothing succeeds, so even a mistyped command must give it a script that fails.
-    const output = asksForShell(commandLine) ? FAILED_SCRIPT : command?.failureOutput?.(error, argv);
+    const output = asksForShell(commandLine) ? FAILED_SCRIPT : (command?.failureOutput ?? jsonFailure)(error, argv);
     if (output) await stdout.write(output);
     await reportFailure(terminal, error);
     return 2;
   }
+}
+
+function jsonFailure(error: unknown, argv: readonly string[]): string | undefined {
+  return argv.includes("--json") ? jsonText(failureOf(error)) : undefined;
 }
 
 function commandFirst(words: readonly string[]): readonly string[] {

@@ -22,6 +22,8 @@ export interface Graph {
   readonly spans: Int32Array;
   /** By language, for those that have source here. */
   readonly projects: Readonly<Record<string, ProjectSummary>>;
+  /** The runners of languages that we do not read. */
+  readonly foreignRunners: readonly string[];
   /** The path that each symlink leads to. */
   readonly symlinks: readonly (readonly [link: string, target: string])[];
   /** Blobs that a partial clone lacks. A graph that has any is incomplete. */

@@ -21,9 +21,9 @@ interface StoredLedger {
 }
 
 export function encodeGraph(graph: Graph): Uint8Array {
-  const { id, projects, symlinks, missingBlobs, builtSize, edges, lookups, spans } = graph;
+  const { id, projects, foreignRunners, symlinks, missingBlobs, builtSize, edges, lookups, spans } = graph;
   const { hashes, kinds, files, lines, labelEnds, labelBytes, slots } = graph.nodes.columns;
-  const summary = encoder.encode(JSON.stringify({ id, projects, symlinks, missingBlobs, builtSize }));
+  const summary = encoder.encode(JSON.stringify({ id, projects, foreignRunners, symlinks, missingBlobs, builtSize }));
   const ledger = encoder.encode(JSON.stringify(storedLedger(graph.ledger())));
   const sections = [summary, ledger, edges, lookups, spans, kinds, files, lines, labelEnds, labelBytes, slots, hashes]
     .map(bytesOf);

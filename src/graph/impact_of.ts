@@ -47,7 +47,10 @@ export async function impactOf(
   return {
     runners: runnersOf(head),
     tests,
-    unplannedRunners: sortedUnique(Object.values(head.projects).flatMap((project) => project.unplannedRunners)),
+    unplannedRunners: sortedUnique([
+      ...Object.values(head.projects).flatMap((project) => project.unplannedRunners),
+      ...head.foreignRunners,
+    ]),
     reached,
     links: fired,
     paths,

@@ -1,5 +1,6 @@
 import { qualifiedNames } from "../graph/link/file_scope.ts";
 import type { Facts } from "../model/facts.ts";
+import { isStandIn } from "../model/stand_in.ts";
 import { isTest, type TestUnit, testUnits } from "./test_units.ts";
 
 /** A function, method, class or type, as the tools show it. */
@@ -21,15 +22,12 @@ export interface CodeFile {
   readonly tests: readonly TestUnit[];
 }
 
-/** The labels of variables that stand in for a package or for generated code, and hold none of their own. */
-const STAND_INS = new Set<string | undefined>(["generated", "mod"]);
-
 /** `extracted` are a plug-in's units, which take the place of those in the facts. */
 export function codeFile(path: string, facts: Facts, extracted?: readonly CodeUnit[]): CodeFile {
   const names = qualifiedNames(facts);
   const [code, variables] = [new Map<string, CodeUnit>(), new Map<string, CodeUnit>()];
   facts.units.forEach((unit, at) => {
-    if (at === 0 || isTest(unit) || (unit.kind === "variable" && (unit.parent || STAND_INS.has(unit.label)))) return;
+    if (at === 0 || isTest(unit) || isStandIn(unit) || (unit.kind === "variable" && unit.parent)) return;
     // A type that leaves nothing to run leaves nothing to test.
     if (unit.kind === "type" && unit.hash === 0) return;
     const known = unit.kind === "variable" ? variables : code;

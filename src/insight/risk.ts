@@ -1,3 +1,4 @@
+import { dynamicEdges, type EdgeType } from "./edges/survey.ts";
 import { rounded } from "./rounded.ts";
 
 /** The weight of each term. Risk is never capped or reweighted, so scores compare across repositories. */
@@ -23,7 +24,7 @@ export interface RiskInput {
   /** For an untested file near a tested one, if that is to count. */
   readonly hopsToTested: number | undefined;
   readonly coveringTests: number;
-  readonly edges: { readonly call: number; readonly dynamic_import: number; readonly total: number };
+  readonly edges: Readonly<Record<EdgeType | "total", number>>;
   readonly instability: number;
   readonly boostsNewFiles: boolean;
 }
@@ -63,7 +64,7 @@ export function breakdownOf(input: RiskInput, author_concentration: number) {
     edge_type_quality: edges.total === 0 ? 0 : edges.call / edges.total,
     author_concentration,
     test_instability: input.instability,
-    hidden_risk: 0.15 * Math.min(1, edges.dynamic_import / 20),
+    hidden_risk: 0.15 * Math.min(1, dynamicEdges(edges) / 20),
     new_file_boost: input.boostsNewFiles && input.churnScore === 0 && coverageFraction === 0 ? 0.5 : 0,
   };
 }

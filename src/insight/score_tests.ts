@@ -8,6 +8,7 @@ import { testIdOf } from "../model/test_id.ts";
 import type { TestUnit } from "./test_units.ts";
 import { edgeWeight, FILENAME_WEIGHT } from "./file_likeness.ts";
 import { rounded } from "./rounded.ts";
+import { runnerName } from "./runner_name.ts";
 import { type Trace, traceTests } from "./trace_tests.ts";
 
 export interface ScoredTest {
@@ -87,7 +88,7 @@ export class TestScores {
         rows.push({
           test_id: testIdOf(file_path, id || undefined),
           file_path,
-          name: id || file_path,
+          name: runnerName(file_path, id),
           reason,
           score,
           source,

@@ -40,10 +40,10 @@ export function mcpServer(checkout: Checkout): Server {
       const envelope = await serveCall(checkout, tool, params.arguments ?? {}, options);
       const { result } = envelope;
       return isFailure(result)
-        ? reply({ status: result.status, message: result.message, ...envelope }, true)
+        ? reply({ status: "error", message: result.message, ...envelope }, true)
         : reply(envelope);
     } catch (error) {
-      return reply(failureOf(error), true);
+      return reply({ ...failureOf(error), status: "error" }, true);
     }
   });
   return server;

@@ -168,6 +168,7 @@ export function outputSchema(tool: string): JsonSchema & { type: "object" } {
       warnings: list(string),
       next_steps: list(object({ tool: string, args: anyObject, reason: string })),
       ...failure,
+      status: oneOf("error"),
     },
   };
 }

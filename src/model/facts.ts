@@ -217,4 +217,6 @@ export interface Import {
   strict?: true;
   /** Whoever carries it out may use anything in the module: a computed import, a script, a dotted name in a string. */
   whole?: true;
+  /** For the tools' counts: the specifier came from a `variable`, or the import is in a string of code, as for `eval`. */
+  form?: "variable" | "eval";
 }

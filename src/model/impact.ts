@@ -53,6 +53,8 @@ export interface ChangedUnit {
   readonly change: "edited" | "added" | "removed";
   /** At the head, or at the base for a removed unit. */
   readonly line: number;
+  /** It selects tests like any other, and no report lists it. */
+  readonly standIn?: true;
 }
 
 /** A dependency that no parser can see: a change to `when`, or one that its code reaches, changes all of `affects`. */

@@ -49,7 +49,7 @@ function planWithoutDigest(input: PlanInput): Omit<Plan, "artifact_digest"> {
     ...change.snapshot !== undefined && { snapshot: change.snapshot },
     ...input.suite !== undefined && { suite: input.suite },
     changed_paths: change.paths,
-    changed_units: analysis?.impact.units ?? [],
+    changed_units: analysis?.impact.units.filter(({ standIn }) => !standIn) ?? [],
     path_findings: paths.ordinary.flatMap((path) => {
       const { kind = "unknown", reason = "" } = analysis?.impact.paths.get(path) ?? {};
       return kind === "code" || kind === "unknown" ? [] : [{ path, kind, reason }];

@@ -182,3 +182,32 @@ Deno.test("a plan loads no library for manifests, globs or hashes until it needs
   ok(loaded.has(import.meta.resolve("../../src/plan/make_plan.ts")));
   deepStrictEqual([...loaded].filter((specifier) => /^npm:|^node:crypto/.test(specifier)), []);
 });
+
+Deno.test("--limit cuts the lists of the JSON but not its commands, and never a script", async () => {
+  using repo = Repo.create(SHOP);
+  const plan = (...more: string[]) =>
+    runInProcess(["--limit", "1", "test-plan", "--repo", repo.root, "--changed", "shop/price.py", ...more]);
+  const { stdout, stderr } = await plan("--json");
+  const { selected_tests, commands } = JSON.parse(stdout);
+  deepStrictEqual([selected_tests.length, commands[0].argv.filter((word) => word.endsWith(".py")).length], [1, 3]);
+  deepStrictEqual(JSON.parse(stderr).page.selected_tests, { total: 3, offset: 0, returned: 1 });
+  strictEqual((await plan("--format", "shell")).code, 2);
+});
+
+Deno.test("with --json, a mistyped command and a store that Deno denies are JSON errors", async () => {
+  using repo = Repo.create(SHOP);
+  strictEqual(JSON.parse((await runInProcess(["--json", "test-pan"])).stdout).status, "error");
+  const { code, stdout } = await runCli(["test-plan", "--json", "--storage-dir", "elsewhere"], { cwd: repo.root });
+  strictEqual(code, 2);
+  match(JSON.parse(stdout).message, /--allow-read and --allow-write/);
+});
+
+Deno.test("a plan names the runners of languages that it does not read, for as long as they are there", async () => {
+  using repo = Repo.create({ ...SHOP, "chat/test/test_helper.exs": "", "vendor/lib/a.bats": "" });
+  const unplanned = async () => (await planOf(repo, "--working-tree")).unplanned_runners;
+  deepStrictEqual(await unplanned(), ["mix test"]);
+  repo.write({ "shop/price.py": "def other():\n    pass\n" });
+  deepStrictEqual(await unplanned(), ["mix test"]);
+  repo.write({ "chat/test/test_helper.exs": null, "cli.bats": "" });
+  deepStrictEqual(await unplanned(), ["bats"]);
+});

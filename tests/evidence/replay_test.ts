@@ -1,6 +1,9 @@
 import { deepStrictEqual, match, strictEqual } from "node:assert";
 import type { Replay } from "../../src/evidence/summarise_replay.ts";
+import { callTool } from "../../src/app/tools/call_tool.ts";
+import { toolNamed } from "../../src/app/tools/tool_table.ts";
 import { runInProcess } from "../support/in_process.ts";
+import { openTools } from "../tools/support.ts";
 import { junit, modules, Project } from "./project.ts";
 
 function withHistory(): Project {
@@ -70,4 +73,13 @@ Deno.test("replay says when a clone's history is cut short", async () => {
   const { code, stderr } = await runInProcess(["replay", "--repo", one.root]);
   strictEqual(code, 2);
   match(stderr, /no commit here has a parent\n.*--unshallow/);
+});
+
+Deno.test("replay's progress counts commits, under its own name", async () => {
+  using project = withHistory();
+  using tools = await openTools(project.repo);
+  const reports: string[] = [];
+  const progress = (...report: unknown[]) => void reports.push(report.join(" "));
+  await callTool(tools.checkout, toolNamed("replay")!, { commits: 2 }, { caller: "cli", progress });
+  deepStrictEqual(reports, ["replay 0 2", "replay 1 2"]);
 });

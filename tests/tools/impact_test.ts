@@ -219,3 +219,36 @@ Deno.test("why agrees with test_plan, for a ref or for files", async () => {
   deepStrictEqual([reached.selected, reached.chain], [true, ["shop/price.py", "shop/cart.py", "tests/test_cart.py"]]);
   equal((await tools.call("why", { test_id: "tests/test_cart.py", files: ["shop/mail.py"] })).selected, false);
 });
+
+Deno.test("any partner of a busy file counts, but a hub keeps only its close ones", async () => {
+  const others = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`shop/part_${at}.py`, "A = 1\n"]));
+  using repo = Repo.create(SHOP);
+  let edits = 0;
+  const commitWithMail = (times: number, paths: string[]) => {
+    for (let time = 0; time < times; time++) {
+      const files = { ...SHOP, ...others };
+      repo.commit(Object.fromEntries(["shop/mail.py", ...paths].map((path) => [path, `${files[path]}# ${edits++}\n`])));
+    }
+  };
+  commitWithMail(2, ["shop/price.py"]);
+  commitWithMail(10, []);
+  deepStrictEqual(brief(await callOnce(repo, "impact", { files: ["shop/mail.py"] })), ["test_gross co_change 0.2"]);
+  commitWithMail(4, ["shop/cart.py", ...Object.keys(others)]);
+  deepStrictEqual(filesOf(await callOnce(repo, "impact", { files: ["shop/mail.py"] })), ["tests/test_cart.py"]);
+});
+
+Deno.test("a JavaScript test's name is what a runner's filter takes", async () => {
+  using repo = Repo.create({
+    "package.json": '{"devDependencies": {"jest": "30"}}',
+    "sum.js": "exports.sum = (a, b) => a + b;\n",
+    "sum.test.js": `const { sum } = require("./sum");
+describe("sum", () => {
+  test("adds", () => sum(1, 2));
+  test.each([1, 2])("doubles %i", (n) => sum(n, n));
+});
+for (const n of [1, 2]) test(\`\${n} stays\`, () => sum(n, 0));
+`,
+  });
+  const names = column(await callOnce(repo, "impact", { files: ["sum.js"] }), "name");
+  deepStrictEqual(names.sort(), ["sum adds", "sum doubles", "sum.test.js"]);
+});

@@ -98,6 +98,9 @@ Deno.test("a plug-in's units replace the built-in ones for that run only, and ke
     ".impactweave/units.js": plugin(`registerExtractor("python", (path, content) =>
       content.split("\\n").flatMap((text, at) => [...text.matchAll(/def (total|send)/g)]
         .map(([, name]) => ({ name, unit_type: "routine", line_start: at + 1, line_end: at + 2 }))));`),
+    ".impactweave/head.js": plugin(
+      'registerExtractor("python", () => [{ name: "head", unit_type: "block", line_start: 1, line_end: 2 }]);',
+    ),
     ".impactweave/bad.js": plugin('registerExtractor("python", () => [{ name: "a" }]);'),
     ".impactweave/cobol.js": plugin('registerExtractor("cobol", () => []);'),
   });
@@ -106,6 +109,9 @@ Deno.test("a plug-in's units replace the built-in ones for that run only, and ke
   const builtIn = await callOnce(repo, "test_gaps");
   deepStrictEqual(column(await gaps(".impactweave/units.js"), "id"), ["shop/mail.py:send:routine"]);
   deepStrictEqual(await callOnce(repo, "test_gaps"), builtIn);
+  const impact = ["impact", "shop/price.py", "--functions", "head", "--json", "--plugin", ".impactweave/head.js"];
+  const rows = JSON.parse((await runCli(impact, { cwd: repo.root })).stdout);
+  deepStrictEqual(column(rows, "name"), ["test_gross", "TestCart::test_total"]);
   match((await gaps(".impactweave/bad.js")).message, /The plug-in failed on .*line_start/);
   match((await gaps(".impactweave/cobol.js")).message, /"cobol": no such language/);
 });
@@ -117,6 +123,7 @@ Deno.test("a store that was made for another root warns until analyze adopts it"
   Deno.renameSync(repo.path(".impactweave"), copy.path(".impactweave"));
   const { json, stderr } = await command(copy, "stats");
   ok(json.warning.includes(repo.root) && stderr.includes(json.warning));
+  ok((await command(copy, "churn", "shop/price.py")).stderr.includes(json.warning));
   using tools = await openTools(copy);
   await tools.call("analyze");
   equal((await tools.call("stats")).warning, undefined);

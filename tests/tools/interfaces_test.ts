@@ -104,6 +104,7 @@ const throughMcp = (client: Client): Caller => async (name, args) => {
   }) as Json;
   deepStrictEqual(content, [{ type: "text", text: JSON.stringify(structuredContent) }]);
   equal(isError, structuredContent.result?.status === "not_found", `${name}: ${content[0].text}`);
+  equal(structuredContent.status, isError ? "error" : undefined);
   return structuredContent.result;
 };
 

@@ -96,7 +96,7 @@ Deno.test("sixteen processes on a new store lose no write, and one of them wins 
   using repo = Repo.create(SHOP);
   const run = async (...argv: string[]) => {
     const { code, stdout, stderr } = await runCli([...argv, "--json"], { cwd: repo.root });
-    deepStrictEqual([code === 2, stderr], [false, ""], argv.join(" "));
+    equal(code <= 1 && stderr, "", `${argv.join(" ")} exited with ${code}: ${stdout}${stderr}`);
     return JSON.parse(stdout);
   };
   const heavy = [["analyze", "--force"], ["risk-map"], ["impact", "shop/price.py"], ["update"]];

@@ -2,7 +2,7 @@ import { deepStrictEqual, equal, match, ok, throws } from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { MIGRATIONS } from "../../src/app/records/migrations.ts";
 import { Records } from "../../src/app/records/records.ts";
-import { resultCounts } from "../../src/app/records/results.ts";
+import { resultCount } from "../../src/app/records/results.ts";
 import { testHealth } from "../../src/insight/test_health.ts";
 import { runInProcess } from "../support/in_process.ts";
 import { Repo } from "../support/repo.ts";
@@ -18,7 +18,7 @@ Deno.test("an older format is migrated with its rows, and a step that fails chan
   await tools.call("record_result", { test_id: GROSS, passed: true });
 
   const addColumn = "ALTER TABLE results ADD COLUMN machine TEXT DEFAULT 'unknown';";
-  throws(() => new Records(store, [...MIGRATIONS, addColumn, "NOT SQL"]).read(resultCounts), /syntax error/);
+  throws(() => new Records(store, [...MIGRATIONS, addColumn, "NOT SQL"]).read(resultCount), /syntax error/);
   equal((await tools.call("stats")).test_results, 1);
 
   const rows = new Records(store, [...MIGRATIONS, addColumn])
@@ -149,4 +149,26 @@ Deno.test("run refuses a command, and input that holds no result", async () => {
     const { code, stderr } = await runInProcess(["run", "--repo", repo.root, ...words], { stdin });
     ok(code === 2 && cause.test(stderr), stderr);
   }
+});
+
+Deno.test("results of tests that are gone are cleaned once, and come back with the tests", async () => {
+  using repo = Repo.create(SHOP);
+  using tools = await openTools(repo);
+  const ids = [GROSS, `${GROSS}[1]`, "tests/test_price.py", "tests/test_cart.py::TestCart::test_count", "lint"];
+  for (const test_id of ids) await tools.call("record_result", { test_id, passed: true });
+  const update = async () => [
+    (await tools.call("update")).orphaned_results_cleaned,
+    (await tools.call("stats")).test_results,
+  ];
+  deepStrictEqual(await update(), [0, 5]);
+  repo.write({ "tests/test_price.py": "def test_other():\n    pass\n", "tests/test_cart.py": null });
+  deepStrictEqual([await update(), await update()], [[3, 2], [0, 2]]);
+  repo.write(SHOP);
+  deepStrictEqual(await update(), [0, 5]);
+});
+
+Deno.test("a result cannot be both passed and failed", async () => {
+  using repo = Repo.create(SHOP);
+  const { code, json } = await command(repo, "record-result", GROSS, "--passed", "--failed");
+  deepStrictEqual([code, json.status], [2, "error"]);
 });

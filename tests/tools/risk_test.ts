@@ -270,3 +270,34 @@ Deno.test("a test that uses many classes and unknown members keeps one loose end
   const { surveys: [[, survey]] } = await (await CodeView.open(context as Json, {})).testEdges();
   equal(survey.looseEnds.length, 40);
 });
+
+Deno.test("stats tells imports in evaluated code and through a variable from the rest", async () => {
+  using repo = Repo.create({
+    "package.json": '{"devDependencies": {"jest": "30"}}',
+    "a.js": "exports.a = () => 1;\n",
+    "b.js": "exports.b = () => 1;\n",
+    "a.test.js": `test("a", () => eval("require('./a')").a());\n`,
+    "b.test.js": `const path = "./b";\ntest("b", () => require(path).b());\n`,
+  });
+  const { eval_import_edges, tainted_import_edges, dynamic_import_edges } =
+    (await callOnce(repo, "stats")).shadow_graph;
+  deepStrictEqual([eval_import_edges, tainted_import_edges, dynamic_import_edges], [1, 1, 1]);
+  deepStrictEqual(rowFor("a.js", await callOnce(repo, "risk_map")).dynamic_edge_count, 1);
+});
+
+Deno.test("units that only stand in for routes, packages and modules are in no gap, count or plan", async () => {
+  using repo = Repo.create({ "pytest.ini": "[pytest]\n" }).write({
+    "site/urls.py":
+      'from django.urls import path\n\n\ndef home(request):\n    pass\n\n\nurlpatterns = [path("", home)]\n',
+    "go.mod": "module shop\n",
+    "stock/stock.go": "package stock\n\nfunc Left() int { return 1 }\n",
+    "Cargo.toml": '[package]\nname = "till"\nversion = "0.1.0"\n',
+    "src/lib.rs": "mod sums;\n",
+    "src/sums.rs": "pub fn total() {}\n",
+  });
+  using tools = await openTools(repo);
+  deepStrictEqual(column(await tools.call("test_gaps", { working_tree: true }), "name"), ["home", "total", "Left"]);
+  equal((await tools.call("analyze")).code_units_found, 3);
+  const { changed_units } = await tools.call("test_plan", { working_tree: true });
+  deepStrictEqual(column(changed_units, "name").filter(Boolean), ["home", "urlpatterns", "total", "Left"]);
+});

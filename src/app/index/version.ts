@@ -1,2 +1,2 @@
 /** Names the code that made what is cached. `deno task stamp` writes it, and CI fails while it is out of date. */
-export const INDEX_VERSION = "d33b23f1c6";
+export const INDEX_VERSION = "8cfff8528a";

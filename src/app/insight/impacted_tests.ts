@@ -3,7 +3,7 @@ import type { Graph } from "../../graph/graph.ts";
 import { Kind, type NodeTable } from "../../graph/node_table.ts";
 import type { IncomingEdges } from "../../graph/reach/incoming_edges.ts";
 import { stemOf } from "../../insight/file_likeness.ts";
-import { coChangePartners, couplingThreshold } from "../../insight/history/co_change.ts";
+import { tellingPartners } from "../../insight/history/co_change.ts";
 import type { History } from "../../insight/history/history.ts";
 import { type ScoredTest, TestScores } from "../../insight/score_tests.ts";
 import { TestSide } from "../../insight/test_side.ts";
@@ -16,12 +16,6 @@ import type { PlanRun } from "../test_plan.ts";
 import type { ToolContext } from "../tools/tool.ts";
 import { warmIndex } from "../tools/warm_index.ts";
 import { CodeFiles } from "./code_files.ts";
-
-/**
- * A partner's tests count only if it was in this share of the changed file's commits. In a long history every hub
- * passes the plain threshold, and its tests are most of the suite.
- */
-const LEAST_PARTNER_SHARE = 0.25;
 
 /** What is known of a change, file by file. */
 export interface FileImpact {
@@ -64,12 +58,11 @@ export async function impactedTests(context: ToolContext, history: History, impa
   const usersOf = (path: string) => filesNaming(path, nodes, incoming).filter((user) => testSide.testFiles.has(user));
   const changed = impact.changed.filter((path) => !isTestSide(path));
 
-  const pairs = changed.flatMap((path) => {
-    const fewest = Math.max(couplingThreshold(history.length), history.commitsOf(path).length * LEAST_PARTNER_SHARE);
-    return coChangePartners(history, path, fewest).map((partner) => partner.path)
-      .filter((partner) => dialectOf(partner) && !isTestSide(partner) && !changed.includes(partner))
-      .map((partner) => ({ path, partner, users: usersOf(partner) }));
-  });
+  const pairs = changed.flatMap((path) =>
+    tellingPartners(history, path, (partner) => !!dialectOf(partner) && !isTestSide(partner))
+      .filter((partner) => !changed.includes(partner))
+      .map((partner) => ({ path, partner, users: usersOf(partner) }))
+  );
   const stems = Map.groupBy(changed, stemOf);
   const alike = [...testSide.testFiles].filter((path) =>
     isTestSide(path) && stems.has(stemOf(path)) && !reached.has(path)

@@ -26,20 +26,27 @@ export async function snapshotToQuery({ checkout }: ToolContext, { auto_update =
 }
 
 /** Notes what was indexed, and says so if the store was made for another root. With `adopts` it now is this root's. */
-export function noteIndexed(
-  { checkout, warn }: ToolContext,
-  { tree, edits }: Snapshot,
-  adopts = false,
-): string | undefined {
-  const { cache, root } = checkout.workspace;
+export function noteIndexed(context: ToolContext, { tree, edits }: Snapshot, adopts = false): string | undefined {
+  const { cache, root } = context.checkout.workspace;
+  const mismatch = warnOfOtherRoot(context, adopts);
   const earlier = cache.getFacts(STATE_KEY);
-  const fingerprint = earlier === undefined ? root : (JSON.parse(earlier) as Stored).fingerprint;
-  const json = JSON.stringify({ tree, edits: [...edits], fingerprint: adopts ? root : fingerprint } satisfies Stored);
+  const fingerprint = adopts ? root : fingerprintOf(context.checkout.workspace);
+  const json = JSON.stringify({ tree, edits: [...edits], fingerprint } satisfies Stored);
   if (json !== earlier) cache.putFacts([[STATE_KEY, json]]);
-  if (fingerprint === root) return undefined;
+  return mismatch;
+}
+
+/** Warns if the store was made for another root, and gives the warning. */
+export function warnOfOtherRoot({ checkout: { workspace }, warn }: ToolContext, adopts = false): string | undefined {
+  const fingerprint = fingerprintOf(workspace);
+  if (fingerprint === workspace.root) return undefined;
   const mismatch =
     `The store was made for the project at ${JSON.stringify(fingerprint)}, so its results and locks may ` +
     `be another project's${adopts ? "" : ". Run analyze to adopt it"}`;
   warn(mismatch);
   return mismatch;
+}
+
+function fingerprintOf({ cache, root }: Workspace): string {
+  return (JSON.parse(cache.getFacts(STATE_KEY) ?? "null") as Stored | null)?.fingerprint ?? root;
 }

@@ -1,6 +1,7 @@
 import { bestRows } from "../../insight/best_rows.ts";
 import { churnScore } from "../../insight/churn.ts";
 import type { CodeFile, CodeUnit } from "../../insight/code_file.ts";
+import { dynamicEdges } from "../../insight/edges/survey.ts";
 import type { TestEdges } from "../../insight/edges/test_edges.ts";
 import { coChangePartners, couplingThreshold, type Partner } from "../../insight/history/co_change.ts";
 import {
@@ -126,7 +127,7 @@ function rowOf(assessment: Assessment, concentration: number, evaluations: numbe
     unit_name: null,
     risk_score: riskOf(terms),
     shadow_edge_count: edges.total - edges.call,
-    dynamic_edge_count: edges.dynamic_import,
+    dynamic_edge_count: dynamicEdges(edges),
     unknown_require_count: evaluations,
     hidden_risk_factor: breakdown.hidden_risk,
     new_file_boost: breakdown.new_file_boost,

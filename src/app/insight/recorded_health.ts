@@ -1,7 +1,7 @@
 import { type TestHealth, testHealth } from "../../insight/test_health.ts";
-import { append, sumOf } from "../../model/collections.ts";
+import { append } from "../../model/collections.ts";
 import { withoutParameters } from "../../model/test_id.ts";
-import { recentResults, resultCounts } from "../records/results.ts";
+import { recentResults, resultCount } from "../records/results.ts";
 import type { ToolContext } from "../tools/tool.ts";
 
 const WORST_FIRST = ["flaky", "broken", "passing"];
@@ -34,10 +34,6 @@ export class RecordedHealth {
   }
 }
 
-export function recordedResultCounts({ checkout, warn }: ToolContext): ReturnType<typeof resultCounts> {
-  return checkout.records.readOrWarn(resultCounts, warn) ?? [];
-}
-
-export function recordedResultCount(context: ToolContext): number {
-  return sumOf(recordedResultCounts(context), ({ count }) => count);
+export function recordedResultCount({ checkout, warn }: ToolContext): number {
+  return checkout.records.readOrWarn(resultCount, warn) ?? 0;
 }

@@ -63,4 +63,5 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE jobs (id INTEGER PRIMARY KEY, job_id TEXT NOT NULL UNIQUE, details TEXT NOT NULL);
   `,
+  "ALTER TABLE results ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0",
 ];

@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import { RECENT_RESULTS } from "../../insight/test_health.ts";
-import { remember } from "../../model/collections.ts";
+import { remember, sumOf } from "../../model/collections.ts";
 
 /** One run of one test. */
 export interface TestResult {
@@ -55,8 +55,25 @@ export function recentResults(database: DatabaseSync, files?: Iterable<string>):
   return tests;
 }
 
-/** How many results each test has. */
-export function resultCounts(database: DatabaseSync): { testId: string; file: string; count: number }[] {
-  return database.prepare("SELECT test_id AS testId, file, count(*) AS count FROM results GROUP BY file, test_id")
-    .all() as { testId: string; file: string; count: number }[];
+/** How many results there are, without those that were set aside. */
+export function resultCount(database: DatabaseSync): number {
+  return database.prepare("SELECT count(*) AS count FROM results WHERE NOT set_aside").get()!.count as number;
+}
+
+/** A test that has results. It comes twice if only some of them are set aside. */
+export interface RecordedTest {
+  readonly testId: string;
+  readonly file: string;
+  readonly isSetAside: boolean;
+}
+
+export function recordedTests(database: DatabaseSync): RecordedTest[] {
+  return database.prepare("SELECT DISTINCT file, test_id, set_aside FROM results").all()
+    .map((row) => ({ testId: row.test_id as string, file: row.file as string, isSetAside: row.set_aside === 1 }));
+}
+
+/** Sets the results of these tests aside, or brings them back, and says how many that moved. */
+export function setAside(database: DatabaseSync, tests: readonly RecordedTest[], aside: boolean): number {
+  const update = database.prepare("UPDATE results SET set_aside = ? WHERE file = ? AND test_id = ? AND set_aside = ?");
+  return sumOf(tests, ({ file, testId }) => Number(update.run(Number(aside), file, testId, Number(!aside)).changes));
 }

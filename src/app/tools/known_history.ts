@@ -1,4 +1,5 @@
 import { HistoryReader, type KnownHistory } from "../history/history_reader.ts";
+import { warnOfOtherRoot } from "../insight/indexed_state.ts";
 import { ToolFailure } from "./failure_of.ts";
 import { isInCheckout } from "./repository_path.ts";
 import type { ToolContext } from "./tool.ts";
@@ -21,6 +22,7 @@ export async function historyOfFile(
   args: { file_path: string; auto_update: boolean },
 ): Promise<KnownHistory> {
   const known = await knownHistory(context, args);
+  warnOfOtherRoot(context);
   const path = args.file_path;
   if (known.history.knows(path) || await isInCheckout(path, "file", context.checkout.workspace)) return known;
   throw ToolFailure.noSuchPath(path, "file");

@@ -5,10 +5,10 @@ import { PLAIN } from "../../reports/paint.ts";
 import { PLAN_FORMATS, type PlanFormat, renderPlan, untold } from "../../reports/render_plan.ts";
 import type { CliCommand } from "../command.ts";
 import { warn } from "../messages.ts";
+import { checkPaging, PAGE_OPTIONS, pagedJson } from "../paged_json.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import { CHANGE_OPTIONS, MANIFEST_ARGUMENT, OUTPUT_OPTION } from "../shared_options.ts";
-import { jsonFailure } from "../tool_commands/with_checkout.ts";
 import { withWorkspace } from "../with_workspace.ts";
 
 /** GitHub Actions refuses a larger matrix. */
@@ -32,6 +32,7 @@ export const testPlanCommand: CliCommand = {
     timings: { type: "list", value: "FILE", description: "Durations to balance by: JUnit, or JSON of id to seconds" },
     ...formatOptions([...PLAN_FORMATS, "html"]),
     explain: { type: "boolean", description: "List everything, with the chain from each test to the change" },
+    ...PAGE_OPTIONS,
     ...OUTPUT_OPTION,
   },
   examples: [
@@ -41,12 +42,12 @@ export const testPlanCommand: CliCommand = {
     ["A page to read or share", "test-plan --format html > plan.html"],
     ["One CI job's share, or all of it if planning fails", "test-plan --suite backend --on-error full --format json"],
   ],
-  failureOutput: jsonFailure,
 
   async run(args, terminal) {
     const output = args.text("output");
     const onScreen = output === undefined && terminal.stdout.isTerminal;
     const format = formatOf<PlanFormat | "html">(args) ?? (onScreen ? "text" : "markdown");
+    checkPaging(args, format);
     const options = await planOptionsOf(args, terminal);
     if (format === "matrix" && (options.split ?? 0) > MAX_MATRIX_JOBS) {
       throw new UserError(`Cannot make a matrix of ${options.split} parts: GitHub Actions takes ${MAX_MATRIX_JOBS}`, {
@@ -63,6 +64,7 @@ export const testPlanCommand: CliCommand = {
         (progress) => testPlan({ workspace, progress, warn: (message) => warnings.push(message) }, options),
       );
       if (format === "html") await write((await import("../../reports/html/plan_html.ts")).planHtml(plan));
+      else if (format === "json") await write(await pagedJson(plan, ["commands"], args, terminal));
       else {
         const paint = onScreen ? terminal.stdout.paint : PLAIN;
         await write(renderPlan(plan, format, { explain: args.flag("explain"), paint }));

@@ -1,12 +1,11 @@
 import { why } from "../../app/why.ts";
-import { jsonText } from "../../reports/escape.ts";
 import { explanationText } from "../../reports/plan_text.ts";
 import type { CliCommand } from "../command.ts";
 import { warn } from "../messages.ts";
+import { checkPaging, PAGE_OPTIONS, pagedJson } from "../paged_json.ts";
 import { formatOf, formatOptions, PLAN_OPTIONS, planOptionsOf } from "../plan_options.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import { CHANGE_OPTIONS, MANIFEST_ARGUMENT } from "../shared_options.ts";
-import { jsonFailure } from "../tool_commands/with_checkout.ts";
 import { withWorkspace } from "../with_workspace.ts";
 
 export const whyCommand: CliCommand = {
@@ -21,15 +20,16 @@ export const whyCommand: CliCommand = {
     changed: { ...CHANGE_OPTIONS.changed, aliases: ["files"] },
     ...PLAN_OPTIONS,
     ...formatOptions(["text", "json"]),
+    ...PAGE_OPTIONS,
   },
   examples: [
     ["Why do my edits need this test?", "why tests/test_cart.py --working-tree"],
     ["Would a change to this file reach it?", "why tests/test_cart.py --changed shop/tax.py"],
   ],
-  failureOutput: jsonFailure,
 
   async run(args, terminal) {
-    const format = formatOf(args);
+    const format = formatOf(args) ?? "text";
+    checkPaging(args, format);
     const options = await planOptionsOf(args, terminal);
     const explanation = await withWorkspace(args, (workspace) =>
       withProgressBar(
@@ -38,7 +38,11 @@ export const whyCommand: CliCommand = {
           why({ workspace, progress, warn: (message) => warn(terminal, message) }, args.text("test")!, options),
       ));
     const { paint, write } = terminal.stdout;
-    await write(format === "json" ? jsonText(explanation) : explanationText(explanation, { paint }));
+    await write(
+      format === "json"
+        ? await pagedJson(explanation, ["chain", "via"], args, terminal)
+        : explanationText(explanation, { paint }),
+    );
     return 0;
   },
 };

@@ -4,7 +4,7 @@ import { countOf } from "../../model/wording.ts";
 import { jsonText } from "../../reports/escape.ts";
 import type { CliCommand } from "../command.ts";
 import { warn } from "../messages.ts";
-import { CHECKOUT_OPTIONS, JSON_OPTION, jsonFailure, withCheckout } from "./with_checkout.ts";
+import { CHECKOUT_OPTIONS, JSON_OPTION, withCheckout } from "./with_checkout.ts";
 
 export const runCommand: CliCommand = {
   description:
@@ -13,7 +13,6 @@ export const runCommand: CliCommand = {
   positionals: [{ name: "command", optional: true, list: true, description: "Refused: pipe the runner's output in" }],
   options: { ...JSON_OPTION, ...CHECKOUT_OPTIONS },
   examples: [["Record a saved run of pytest -v", "run < pytest.log"]],
-  failureOutput: jsonFailure,
   async run(args, terminal) {
     const command = args.list("command")?.join(" ");
     if (command !== undefined) {

@@ -9,7 +9,7 @@ import { reportFailure, warn } from "../messages.ts";
 import { withProgressBar } from "../progress_bar.ts";
 import type { Stream, Terminal } from "../terminal.ts";
 import { dashed } from "./tool_entries.ts";
-import { CHECKOUT_OPTIONS, JSON_OPTION, jsonFailure, withCheckout } from "./with_checkout.ts";
+import { CHECKOUT_OPTIONS, JSON_OPTION, withCheckout } from "./with_checkout.ts";
 
 type Render = (result: never, stdout: Stream) => string;
 
@@ -31,7 +31,6 @@ export function toolCommand(tool: Tool, render?: Render): CliCommand {
       ...CHECKOUT_OPTIONS,
     },
     examples: [[tool.summary, `${dashed(tool.name)} ${tool.example ?? ""}`.trim()]],
-    failureOutput: jsonFailure,
     run: (args, terminal) =>
       withCheckout(args, async (checkout) => {
         const sent = Object.fromEntries(parameters.map(([name]) => [name, args.values.get(dashed(name))]));

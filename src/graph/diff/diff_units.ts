@@ -1,5 +1,6 @@
 import type { Facts, Unit } from "../../model/facts.ts";
 import type { ChangedUnit } from "../../model/impact.ts";
+import { isStandIn } from "../../model/stand_in.ts";
 import type { Definition, FileScope } from "../link/file_scope.ts";
 import { Kind } from "../node_table.ts";
 import type { Seeds } from "./seeds.ts";
@@ -44,7 +45,14 @@ export function diffUnits(
     const isEdited = !isTypeOnly && (isWhole || differs(old, current, ({ hash }) => hash));
     breaksTypes ||= isRetyped;
     if (isEdited || isRetyped || change !== "edited") {
-      changed.push({ path, name, kind: unit.kind, change, line: unit.line });
+      changed.push({
+        path,
+        name,
+        kind: unit.kind,
+        change,
+        line: unit.line,
+        ...units.every(isStandIn) && { standIn: true },
+      });
     }
     if (!isEdited) continue;
     const reason = `reaches ${name} in ${path}${change === "edited" ? "" : `, which was ${change}`}`;

@@ -1,3 +1,4 @@
+import { foreignRunnersAfter } from "../../languages/foreign_runners.ts";
 import { dialectOf, languageNamed } from "../../languages/registry.ts";
 import { compareText } from "../../model/collections.ts";
 import { folderOf, joinPaths } from "../../model/paths.ts";
@@ -29,7 +30,7 @@ export interface GraphUpdate {
 export function emptyGraph(): Graph {
   const ledger: Ledger = { files: new Map(), groups: new Map() };
   const none = new Int32Array(0);
-  const lists = { edges: none, lookups: none, spans: none, symlinks: [], missingBlobs: [] };
+  const lists = { edges: none, lookups: none, spans: none, foreignRunners: [], symlinks: [], missingBlobs: [] };
   return { id: "", nodes: new NodeTable(), ...lists, projects: {}, builtSize: 0, ledger: () => ledger };
 }
 
@@ -96,6 +97,7 @@ export async function updateGraph(
     lookups: lookups.toArray(),
     spans: spans.toArray(),
     projects: update.summaries,
+    foreignRunners: foreignRunnersAfter(previous.foreignRunners, edits, ledger.files),
     symlinks,
     missingBlobs: missingBlobsAfter(previous, update),
     builtSize: previous.builtSize || nodes.size,

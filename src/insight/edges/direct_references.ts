@@ -31,7 +31,9 @@ export class DirectReferences {
 
   addChain(chain: Chain, scope: FileScope, type: "call" | "import"): this {
     const meaning = this.resolver.resolve(scope, chain);
-    this.#addMeaning(meaning, chain.includes("*") ? "dynamic_import" : type);
+    const bindings = scope.bindings.get(chain.split(/[.(]/, 1)[0]);
+    const isTainted = bindings?.some(({ from }) => scope.facts.imports[from].form === "variable");
+    this.#addMeaning(meaning, chain.includes("*") ? "dynamic_import" : isTainted ? "tainted_import" : type);
     if (meaning.definitions.size + meaning.holders.size + meaning.modules.length === 0) {
       this.#addLoose(chain.replaceAll("()", "").split("."), meaning, scope, type);
     }
@@ -39,6 +41,7 @@ export class DirectReferences {
   }
 
   #addWholeImport(scope: FileScope, index: number): void {
+    const type = scope.facts.imports[index].form === "eval" ? "eval_import" : "dynamic_import";
     for (const target of this.resolver.scopes.targets(scope, index)) {
       const module = moduleOf(target, scope.path);
       if (!module) continue;
@@ -46,7 +49,7 @@ export class DirectReferences {
       // A string that names one thing, as for a patch, hides nothing.
       this.#addMeaning(meaning, "import");
       for (const path of meaning.modules.flatMap((module) => this.resolver.scopes.filesOf(module))) {
-        for (const each of this.resolver.scopes.of(path)?.topLevel.values() ?? []) this.#add(each, "dynamic_import");
+        for (const each of this.resolver.scopes.of(path)?.topLevel.values() ?? []) this.#add(each, type);
       }
     }
   }

@@ -1,5 +1,13 @@
-/** `import` is a reference that runs nothing, `dynamic_import` a module taken whole, `heuristic` a likeness of names. */
-export type EdgeType = "call" | "import" | "dynamic_import" | "heuristic";
+/**
+ * `import` is a reference that runs nothing. `dynamic_import` is a module taken whole, and `eval_import` one that code in
+ * a string takes. `tainted_import` goes through a path held in a variable. `heuristic` is a likeness of names.
+ */
+export type EdgeType = "call" | "import" | "dynamic_import" | "eval_import" | "tainted_import" | "heuristic";
+
+/** The edges that say nothing of which units a test uses. */
+export function dynamicEdges(counts: Readonly<Record<EdgeType, number>>): number {
+  return counts.dynamic_import + counts.eval_import;
+}
 
 /** What one test file refers to directly. Tests are positions in `tests`. */
 export interface Survey {
@@ -22,7 +30,8 @@ export interface FileEdges {
 }
 
 export function noEdges(): FileEdges {
-  return { units: new Set(), tests: new Set(), counts: { call: 0, import: 0, dynamic_import: 0, heuristic: 0 } };
+  const counts = { call: 0, import: 0, dynamic_import: 0, eval_import: 0, tainted_import: 0, heuristic: 0 };
+  return { units: new Set(), tests: new Set(), counts };
 }
 
 /** A name that tests use and that the repository does not define. Most are the language's own. */

@@ -78,7 +78,7 @@ class Surveyor {
     const meet = (definition: Definition, type: EdgeType) => {
       if (surroundings.isTestSide(definition.scope.path) || definition.units.some(isTest)) {
         // A test that looks through its own module would take on the edges of every other.
-        if (type !== "dynamic_import") reached.add(this.#referencesOf(definition));
+        if (!takesWholeModule(type)) reached.add(this.#referencesOf(definition));
       } else if (type === "call" || !targets.has(definition)) targets.set(definition, type);
     };
     for (const references of reached) {
@@ -98,7 +98,7 @@ class Surveyor {
     for (const [definition, type] of targets) {
       // What only the file as a whole refers to gets one edge, which is the first test's.
       if (test !== undefined || !this.#hasEdge(definition)) this.#addEdge(test ?? 0, definition, type);
-      if (type === "call" && isClass(definition) && !this.#classes.has(definition)) {
+      if ((type === "call" || type === "tainted_import") && isClass(definition) && !this.#classes.has(definition)) {
         this.#classes.set(definition, test ?? 0);
       }
     }
@@ -153,7 +153,7 @@ class Surveyor {
   }
 
   #addEdge(test: number, { scope, name }: Definition, type: EdgeType): void {
-    if (type === "dynamic_import") this.#questions.add(Question.names(scope.path));
+    if (takesWholeModule(type)) this.#questions.add(Question.names(scope.path));
     const edges = remember(this.#edges, scope.path, noEdges);
     edges.units.add(name);
     edges.tests.add(test);
@@ -165,4 +165,8 @@ class Surveyor {
     const { tests } = remember(this.#loose, key, (): LooseEnd => ({ ...reference, tests: [] }));
     if (test !== undefined && tests.at(-1) !== test) tests.push(test);
   }
+}
+
+function takesWholeModule(type: EdgeType): boolean {
+  return type === "dynamic_import" || type === "eval_import";
 }

@@ -4,6 +4,9 @@ import { listAt } from "./lists.ts";
 
 /** A commit of more files is a sweep, and says nothing of any pair. */
 const MOST_FILES = 50;
+/** A file with more partners than this is a hub. */
+const MOST_PARTNERS = 10;
+const LEAST_SHARE_OF_A_HUB = 0.25;
 
 export interface Partner {
   readonly path: string;
@@ -41,4 +44,16 @@ export function coChangePartners(
   }
   return [...shared.values()].filter((partner) => partner.commits >= fewest && partner.path !== path)
     .sort((a, b) => b.commits - a.commits || compareText(a.path, b.path));
+}
+
+/**
+ * The partners, among the files that `counts` takes, whose tests a change to `path` suggests. In a long history a hub
+ * passes the threshold with much of the repository, so it keeps only those that are in a good share of its commits.
+ */
+export function tellingPartners(history: History, path: string, counts: (path: string) => boolean): string[] {
+  const partners = coChangePartners(history, path, couplingThreshold(history.length)).filter(({ path }) =>
+    counts(path)
+  );
+  const fewest = partners.length > MOST_PARTNERS ? history.commitsOf(path).length * LEAST_SHARE_OF_A_HUB : 0;
+  return partners.filter(({ commits }) => commits >= fewest).map(({ path }) => path);
 }

@@ -14,7 +14,7 @@ export const replayTool: Handler<ReplayOptions> = async (args, context) => {
   return replayCommits({
     workspace: context.checkout.workspace,
     warn: context.warn,
-    progress: (done, total) => context.progress("history", done, total),
+    progress: (done, total) => context.progress("replay", done, total),
   }, { ...args, now: context.now });
 };
 

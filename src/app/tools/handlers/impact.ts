@@ -11,7 +11,9 @@ import { choiceHint } from "../../../model/nearest.ts";
 import { isUnder } from "../../../model/paths.ts";
 import type { Snapshot } from "../../../model/snapshot.ts";
 import { UserError } from "../../../model/user_error.ts";
+import { extractorFor } from "../../extractor_plugins.ts";
 import { currentBranch } from "../../insight/branch.ts";
+import { CodeFiles } from "../../insight/code_files.ts";
 import { impactedTests, testsOfPlan } from "../../insight/impacted_tests.ts";
 import { indexedSnapshot, noteIndexed, snapshotToQuery } from "../../insight/indexed_state.ts";
 import { type LoadedManifest, loadManifest } from "../../load_manifest.ts";
@@ -96,13 +98,32 @@ export async function testsOfFiles(subject: Subject, paths: readonly string[]): 
   return testsOfPlan(context, run, subject.history);
 }
 
-function testsOfUnits({ context, graph, history }: Subject, paths: readonly string[], typed: readonly string[]) {
-  const { nodes } = graph;
-  const names = new Map(paths.map((path) => [path, qualifiedNames(warmIndex(context).factsOf(graph, path)).slice(1)]));
+/** By each name that the file's units go by, the graph's. A plug-in's unit stands for those that it shares lines with. */
+async function unitNames({ context, graph }: Subject, path: string): Promise<Map<string, string[]>> {
+  const index = warmIndex(context);
+  const facts = index.factsOf(graph, path);
+  const own = qualifiedNames(facts);
+  const names = new Map(own.slice(1).map((name) => [name, [name]]));
+  const version = graph.ledger().files.get(path);
+  if (!version || !extractorFor(path)) return names;
+  const files = await context.checkout.warm(CodeFiles).of(index, [[path, version]]);
+  for (const { name, line, endLine, definition } of files.get(path)?.units ?? []) {
+    const sharesLines = (_: string, at: number) =>
+      at > 0 && facts.units[at].line <= endLine && line <= facts.units[at].endLine;
+    names.set(name, definition === undefined ? own.filter(sharesLines) : [definition]);
+  }
+  return names;
+}
+
+async function testsOfUnits(subject: Subject, paths: readonly string[], typed: readonly string[]) {
+  const { context, graph, graph: { nodes }, history } = subject;
+  const names = await Promise.all(paths.map(async (path) => [path, await unitNames(subject, path)] as const));
   const seeds = typed.flatMap((wanted) => {
-    const found = [...names].flatMap(([path, own]) => unitsCalled(own, wanted).map((name) => ({ path, name })));
+    const found = names.flatMap(([path, own]) =>
+      unitsCalled([...own.keys()], wanted).flatMap((shown) => own.get(shown)!.map((name) => ({ path, name })))
+    );
     if (found.length === 0) {
-      const choices = [...names.values()].flat();
+      const choices = names.flatMap(([, own]) => [...own.keys()]);
       const hint = choices.length === 0 ? undefined : choiceHint(wanted, choices);
       throw new ToolFailure("not_found", `None of the files has a unit ${JSON.stringify(wanted)}`, hint);
     }

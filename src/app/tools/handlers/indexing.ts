@@ -1,19 +1,17 @@
-import type { CodeFile } from "../../../insight/code_file.ts";
 import { dialectOf } from "../../../languages/registry.ts";
-import { append, remember, sumOf } from "../../../model/collections.ts";
+import { append, sumOf } from "../../../model/collections.ts";
 import { choiceHint } from "../../../model/nearest.ts";
 import { isUnder, joinPaths } from "../../../model/paths.ts";
 import type { FileVersion } from "../../../model/snapshot.ts";
-import { testIdOf, withoutParameters } from "../../../model/test_id.ts";
 import { UserError } from "../../../model/user_error.ts";
 import { filesOf } from "../../files_of.ts";
 import { GitError } from "../../git_error.ts";
 import { HistoryReader } from "../../history/history_reader.ts";
 import { factsKey } from "../../index/facts_store.ts";
+import { cleanOrphans } from "../../insight/clean_orphans.ts";
 import { sourceVersionsOf } from "../../insight/code_files.ts";
 import { CodeView } from "../../insight/code_view.ts";
 import { indexedSnapshot, noteIndexed } from "../../insight/indexed_state.ts";
-import { recordedResultCounts } from "../../insight/recorded_health.ts";
 import { findShards, type Shards } from "../../insight/shards.ts";
 import type { Progress } from "../../ports.ts";
 import { moveToShards } from "../../sharded_cache.ts";
@@ -118,18 +116,8 @@ async function index(args: IndexingArguments, context: ToolContext) {
   const obstacle = workspace.store.whyUnavailable();
   if (obstacle) warn(`The index lasts only as long as this process: ${obstacle}`);
   const counts = {
-    orphaned_results_cleaned: orphanedResults(view.files, context),
+    orphaned_results_cleaned: cleanOrphans(view.files, context),
     active_file_locks: lockHolders(context).size,
   };
   return { view, edges, isInScope, files: [...view.files].filter(([path]) => isInScope(path)), counts };
-}
-
-/** Results of tests that are gone count in no score. They stay stored, since another branch may still have the tests. */
-function orphanedResults(files: ReadonlyMap<string, CodeFile>, context: ToolContext): number {
-  const idsOf = new Map<string, Set<string>>();
-  return sumOf(recordedResultCounts(context), ({ testId, file, count }) => {
-    const ids = remember(idsOf, file, () => new Set(files.get(file)?.tests.map(({ id }) => testIdOf(file, id))));
-    const isKnown = files.has(file) ? testId === file || ids.has(withoutParameters(testId)) : !dialectOf(file);
-    return isKnown ? 0 : count;
-  });
 }

@@ -116,7 +116,7 @@ async function run(job: Job, checkout: Checkout, watcher: Progress, work: (progr
   const progress: Progress = (current, done, total) => {
     watcher(current, done, total);
     if (!job.cancel_requested && (current !== phase || workspace.now() >= nextReport)) {
-      const [start, end] = PHASES[current];
+      const [start, end] = PHASES[current as keyof typeof PHASES];
       const percent = Math.floor(start + (end - start) * Math.min(1, done / Math.max(1, total)));
       save({ progress_pct: Math.max(job.progress_pct, percent), events: eventsOnEntering(current) });
       nextReport = workspace.now() + REPORT_EVERY_MS;

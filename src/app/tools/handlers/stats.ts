@@ -1,3 +1,4 @@
+import { dynamicEdges } from "../../../insight/edges/survey.ts";
 import { coChangePartners, couplingThreshold } from "../../../insight/history/co_change.ts";
 import { rounded } from "../../../insight/rounded.ts";
 import { sumOf } from "../../../model/collections.ts";
@@ -40,11 +41,10 @@ export const stats: Handler<ViewOptions> = async (args, context) => {
       total_edges: counts.total,
       call_edges: counts.call,
       import_edges: counts.import,
-      dynamic_import_edges: counts.dynamic_import,
-      // The graph follows a path in a variable or in evaluated code as it does any computed import.
-      eval_import_edges: 0,
-      tainted_import_edges: 0,
-      unknown_shadow_ratio: counts.total && rounded(counts.dynamic_import / counts.total),
+      dynamic_import_edges: dynamicEdges(counts),
+      eval_import_edges: counts.eval_import,
+      tainted_import_edges: counts.tainted_import,
+      unknown_shadow_ratio: counts.total && rounded(dynamicEdges(counts) / counts.total),
     },
     project_fingerprint: workspace.root,
     ...warning && { warning },

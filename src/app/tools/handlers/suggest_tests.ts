@@ -1,5 +1,6 @@
 import { nameLikeness } from "../../../insight/file_likeness.ts";
 import { rounded } from "../../../insight/rounded.ts";
+import { runnerName } from "../../../insight/runner_name.ts";
 import type { ScoredTest } from "../../../insight/score_tests.ts";
 import { TestSide } from "../../../insight/test_side.ts";
 import { compareText } from "../../../model/collections.ts";
@@ -67,7 +68,7 @@ async function allByName({ context, graph, snapshot }: Subject, path: string): P
     (tests.length === 0 ? [undefined] : tests.map(({ id }) => id)).map((id) => ({
       test_id: testIdOf(file_path, id),
       file_path,
-      name: id ?? file_path,
+      name: runnerName(file_path, id),
       reason: `no test reaches ${path}, so all are ranked by name`,
       score: nameLikeness(file_path, path),
       source: "fallback",

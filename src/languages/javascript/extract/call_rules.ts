@@ -89,6 +89,7 @@ export function loadModule(source: t.Node, walker: ReferenceWalker): Chain | und
   if (stringOf(source) === undefined) walker.visit(source);
   if (specifier.includes("*")) return void references.loads.add(file.requestWhole(PATTERN + specifier, source));
   const { index, name } = file.request(specifier, source);
+  if (stringOf(source) === undefined) file.imports[index].form = "variable";
   references.loads.add(index);
   return name;
 }

@@ -25,7 +25,9 @@ export function noteText(text: string, use: PathUse, place: Place, file: FileSco
   if (use === "maybe") noteMembers(text, into);
   // Code in a string, as for `node -e`, may import the repository's own.
   for (const [, specifier] of text.includes("./") ? text.matchAll(INNER_IMPORT) : []) {
-    into.loads.add(file.requestWhole(PATH + specifier, place));
+    const index = file.requestWhole(PATH + specifier, place);
+    file.imports[index].form = "eval";
+    into.loads.add(index);
   }
   if (text.length > MAX_LENGTH || !/\p{L}/u.test(text)) return;
   if (/\/\/(?:localhost|127\.0\.0\.1):[\d*]/.test(text)) into.signals.add(REQUEST_SIGNAL);
