@@ -2,29 +2,36 @@ import type { Facts } from "../model/facts.ts";
 import { hashText } from "../model/hash.ts";
 import { ReferenceSet } from "./reference_set.ts";
 
-/** Past this many distinct words, a file refers to every member instead of listing them. */
-const MAX_WORDS = 20_000;
+/** Starts a specifier that is only a guess, such as a string that might name a module. */
+export const GUESS = "?";
+/** A specifier that no resolver sees. It may lead to any file in the repository. */
+export const ANY_FILE = `${GUESS} any file`;
+
+/** Past this many distinct words, a file refers to everything instead of listing them. */
+const MAX_WORDS = 50_000;
+const WORD = /["']([^"'\s]{1,200})["']|([\p{L}_.$][\p{L}\p{N}_.$]{0,200})/gu;
 
 /**
  * Facts for source that was not parsed: one unit that refers to every name in it. Each quoted or dotted word is tried
  * as an import, marked by `GUESS` so that a resolver keeps only what is in the repository.
  */
 export function opaqueFacts(source: string): Facts {
-  const references = new ReferenceSet();
-  const specifiers = new Set<string>();
-  for (const [, quoted, dotted] of source.matchAll(/["']([^"'\s]{1,200})["']|([\p{L}_.$][\p{L}\p{N}_.$]{0,200})/gu)) {
+  let references = new ReferenceSet();
+  let specifiers = new Set<string>();
+  for (const [, quoted, dotted] of source.matchAll(WORD)) {
     const text = quoted ?? dotted;
-    if (specifiers.has(text)) continue;
-    specifiers.add(text);
+    if (specifiers.has(GUESS + text)) continue;
+    specifiers.add(GUESS + text);
     if (quoted) references.addString(quoted);
     for (const word of text.split(/[^\p{L}\p{N}_$]+/u)) if (word !== "") references.members.add(word);
+    if (specifiers.size > MAX_WORDS || references.members.size > MAX_WORDS) {
+      [references, specifiers] = [new ReferenceSet(), new Set([ANY_FILE])];
+      break;
+    }
   }
   for (const word of references.members) references.uses.add(word);
-  if (references.members.size > MAX_WORDS) {
-    references.members.clear();
-    references.members.add("*");
-  }
-  const imports = [...specifiers].map((text) => ({ specifier: GUESS + text, line: 0, whole: true as const }));
+  if (specifiers.has(ANY_FILE)) references.members.add("*");
+  const imports = [...specifiers].map((specifier) => ({ specifier, line: 0, whole: true as const }));
   imports.forEach((_, index) => references.loads.add(index));
   let endLine = 1;
   for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) endLine++;
@@ -35,6 +42,3 @@ export function opaqueFacts(source: string): Facts {
     opaque: true,
   };
 }
-
-/** Starts a specifier that is only a guess, such as a string that might name a module. */
-export const GUESS = "?";
