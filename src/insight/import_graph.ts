@@ -1,6 +1,6 @@
 import type { Graph } from "../graph/graph.ts";
 import { Kind } from "../graph/node_table.ts";
-import { append, compareText, remember, sumOf } from "../model/collections.ts";
+import { append, compareText, remember, sortedUnique, sumOf } from "../model/collections.ts";
 
 /** An import with more candidates is a pattern or a computed name. */
 const MOST_CANDIDATES = 3;
@@ -35,7 +35,7 @@ export class ImportGraph {
 
   /** Those that it imports and those that import it, sorted. */
   partnersOf(path: string): string[] {
-    return [...new Set(this.#neighbours(path))].sort();
+    return sortedUnique(this.#neighbours(path));
   }
 
   /** How many imports, in either direction, lie between each file and the nearest of `starts`, up to `most`. */

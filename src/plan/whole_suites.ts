@@ -1,3 +1,4 @@
+import { sortedUnique } from "../model/collections.ts";
 import { joinPaths } from "../model/paths.ts";
 import { someOf } from "../model/wording.ts";
 import type { ChangedPaths } from "./changed_paths.ts";
@@ -48,7 +49,7 @@ export function wholeSuites(
     const set = (source: string, reason: string, paths: readonly string[] = [], via: Ground["via"] = []) =>
       whole.set(name, { source, reason, paths, via, isFallback: source === "inputs" });
     if (inputs.length > 0) {
-      const unique = [...new Set(inputs)].sort();
+      const unique = sortedUnique(inputs);
       set("inputs", `suite ${name} depends on ${someOf(unique)}`, unique);
     } else if (driving.length > 0) set("drives", `suite ${name} drives ${someOf(driving)}`, driving);
     else if (linked) set("link", `suite ${name} is driven by a link: ${linked.reason}`, linked.paths, linked.via);

@@ -1,12 +1,8 @@
 // Plans a change, pipes `--format shell` into sh, and checks which test files the real runner then ran.
 import { deepStrictEqual, equal } from "node:assert";
-import { runInProcess } from "../support/in_process.ts";
 import { Repo } from "../support/repo.ts";
-import { pipeToShell } from "../support/shell.ts";
-
-const MODULES = `${
-  Deno.env.get("XDG_CACHE_HOME") ?? `${Deno.env.get("HOME")}/.cache`
-}/impactweave/javascript/node_modules`;
+import { pipeToShell, planAsScript } from "../support/shell.ts";
+import { MODULES } from "./node_modules.ts";
 
 /** Names that a runner may take for a pattern or an option, and one that holds another. */
 const USERS = ["test/tax.test.js", "test/[id] (new)+.test.js", "-dash.test.js"];
@@ -38,15 +34,7 @@ ${call}("it", () => { appendFileSync(process.env.RAN, ${JSON.stringify(`${name}\
 
   for (const [options, expected] of [[[], [...USERS, ...alsoRun]], [["--full", "nightly"], [...USERS, ...OTHERS]]]) {
     repo.write({ "ran.log": "" });
-    const plan = await runInProcess([
-      "test-plan",
-      "--repo",
-      repo.root,
-      "--working-tree",
-      "--format",
-      "shell",
-      ...options,
-    ]);
+    const plan = await planAsScript(repo.root, options);
     const environment = `export RAN='${repo.path("ran.log")}' PATH="$PATH:${MODULES}/.bin"\n`;
     const { code, stdout, stderr } = await pipeToShell(environment + plan.stdout, repo.root);
     equal(code, 0, plan.stdout + plan.stderr + stdout + stderr);

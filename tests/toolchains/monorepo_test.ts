@@ -1,9 +1,8 @@
 import { deepStrictEqual, ok, strictEqual } from "node:assert";
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { runInProcess } from "../support/in_process.ts";
 import { Repo } from "../support/repo.ts";
-import { pipeToShell } from "../support/shell.ts";
+import { pipeToShell, planAsScript } from "../support/shell.ts";
 
 const API = ["api/orders", "api/price"];
 const WEB = ["web/money", "web/status"];
@@ -34,15 +33,7 @@ Deno.test("the commands planned for a monorepo run just the tests that each kind
     ok(repo.read(path).includes(before));
     repo.write({ [path]: repo.read(path).replace(before, after) });
     strictEqual((await pipeToShell("python3 scripts/generate.py", repo.root)).code, 0);
-    const plan = await runInProcess([
-      "test-plan",
-      "--repo",
-      repo.root,
-      "--working-tree",
-      "--format",
-      "shell",
-      ...options,
-    ]);
+    const plan = await planAsScript(repo.root, options);
     strictEqual(plan.code, 0, plan.stderr);
     // The script finds the root from any folder.
     const { code, stdout, stderr } = await pipeToShell(plan.stdout, repo.path("web"));

@@ -2,13 +2,13 @@ import { load } from "js-yaml";
 import { append } from "../../model/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
+import { fitsPattern } from "../fits_pattern.ts";
 import { labelled } from "../labels.ts";
 import type { Project, ProjectEdge, ProjectFiles, Target } from "../language.ts";
 import { GUESS } from "../opaque_facts.ts";
 import type { FileRunnerSettings } from "../scripting/commands_for.ts";
 import { parseSettings, ProjectFolders, type Settings, stringsIn } from "../scripting/project_folders.ts";
 import { modulesAt, SourcePaths, splitSpecifier } from "../scripting/source_paths.ts";
-import { fitsPattern } from "../scripting/text_patterns.ts";
 import { Signal } from "./dart_walker.ts";
 import { isFlutter, judgeFile } from "./judge_file.ts";
 

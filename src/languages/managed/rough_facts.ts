@@ -1,7 +1,8 @@
 import type { Facts, Unit } from "../../model/facts.ts";
 import { hashText } from "../../model/hash.ts";
 import { label } from "../labels.ts";
-import { SourceText } from "../syntax/syntax_node.ts";
+import { ANY_FILE, opaqueFacts } from "../opaque_facts.ts";
+import { SourceText } from "../source_text.ts";
 import type { CodeWalker } from "./code_walker.ts";
 import type { Declaration } from "./declaration.ts";
 import { typeLabel } from "./labels.ts";
@@ -28,6 +29,8 @@ const DOTTED = /[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*){0,15}/gu;
  * seems to declare. Unlike an opaque file, it keeps its namespace and does not answer for its neighbours' names.
  */
 export function roughFacts(source: string, walker: CodeWalker, syntax: RoughSyntax): Facts {
+  const opaque = opaqueFacts(source);
+  if (opaque.imports[0]?.specifier === ANY_FILE) return opaque;
   const text = new SourceText(source);
   const headers = [...source.matchAll(syntax.namespace)];
   const namespaces = headers.map((match) => match[1]);

@@ -1,12 +1,12 @@
 import { sortedUnique } from "../../model/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
+import { fitsPattern } from "../fits_pattern.ts";
 import { labelled } from "../labels.ts";
 import type { ProjectFiles } from "../language.ts";
 import { elementsNamed, parseXml, type XmlElement } from "../managed/xml.ts";
 import type { FileRunnerSettings } from "../scripting/commands_for.ts";
 import { ProjectFolders, type Settings, settingsIn, stringsIn } from "../scripting/project_folders.ts";
-import { fitsPattern } from "../scripting/text_patterns.ts";
 
 /** In the order in which PHPUnit looks for them. */
 export const CONFIGURATIONS = ["phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist"];

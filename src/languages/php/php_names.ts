@@ -1,8 +1,8 @@
 import { append, remember } from "../../model/collections.ts";
 import { nameOf } from "../../model/paths.ts";
+import { fitsPattern } from "../fits_pattern.ts";
 import type { ProjectFiles, Target } from "../language.ts";
 import { splitSpecifier } from "../scripting/source_paths.ts";
-import { fitsPattern } from "../scripting/text_patterns.ts";
 import { shortName } from "./name_scope.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { append, remember } from "../../model/collections.ts";
 import { nameOf } from "../../model/paths.ts";
+import { fitsPattern } from "../fits_pattern.ts";
 import type { ProjectFiles } from "../language.ts";
 import { splitSpecifier } from "../scripting/source_paths.ts";
-import { fitsPattern } from "../scripting/text_patterns.ts";
 
 /** One file's part of a class, module or constant. It is also a `Target`. */
 export interface Constant {

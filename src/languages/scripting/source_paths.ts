@@ -1,7 +1,8 @@
 import { append, remember } from "../../model/collections.ts";
 import { folderOf, joinPaths, nameOf } from "../../model/paths.ts";
+import { fitsPattern } from "../fits_pattern.ts";
 import type { Target } from "../language.ts";
-import { fitsPattern, HERE } from "./text_patterns.ts";
+import { HERE } from "./text_patterns.ts";
 
 /** Finds source files by the paths and patterns that code spells. */
 export class SourcePaths {

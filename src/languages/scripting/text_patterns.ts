@@ -28,21 +28,6 @@ export function suggestsMember(text: string): boolean {
   return /\p{L}/u.test(text) && (!text.includes("*") || /^[^*]{2}|[^*]{2}$/.test(text));
 }
 
-/** Whether `text` fits a pattern. It takes linear time, however many `*` there are. */
-export function fitsPattern(pattern: string, text: string): boolean {
-  const [first, ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return pattern === text;
-  if (!text.startsWith(first)) return false;
-  let at = first.length;
-  for (const part of rest) {
-    at = text.indexOf(part, at);
-    if (at < 0) return false;
-    at += part.length;
-  }
-  return text.length - last.length >= at && text.endsWith(last);
-}
-
 /** Local variables, with the pattern of the text that each may hold. */
 export class TextLocals extends LocalScopes<{ text: string }> {
   /** A variable that is given two values may hold any. */

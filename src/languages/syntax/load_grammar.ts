@@ -1,7 +1,8 @@
 import type * as TreeSitter from "web-tree-sitter";
 import type { Language, TreeCursor } from "web-tree-sitter";
+import { SourceText } from "../source_text.ts";
 import { loadWasm as loadRuntime } from "./runtime_wasm.js";
-import { SourceText, SyntaxNode } from "./syntax_node.ts";
+import { SyntaxNode } from "./syntax_node.ts";
 
 export interface SyntaxTree {
   readonly root: SyntaxNode;

@@ -1,23 +1,5 @@
 import type { Hasher } from "../../model/hash.ts";
-import { countUpTo } from "../../model/sorted.ts";
-
-/** The source of a tree, shared by its nodes. */
-export class SourceText {
-  #lineStarts: number[] | undefined;
-
-  constructor(readonly text: string) {}
-
-  /** The line, from 1, that holds an offset. */
-  lineAt(offset: number): number {
-    return countUpTo(this.#lineStarts ??= lineStarts(this.text), offset);
-  }
-}
-
-function lineStarts(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return starts;
-}
+import type { SourceText } from "../source_text.ts";
 
 const NO_CHILDREN: readonly SyntaxNode[] = [];
 

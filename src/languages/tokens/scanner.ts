@@ -1,5 +1,5 @@
 import { wordSet } from "../../model/collections.ts";
-import { SourceText } from "../syntax/syntax_node.ts";
+import { SourceText } from "../source_text.ts";
 import { NO_TOKENS, type Token } from "./token.ts";
 
 /** Pairs of symbols that mean something else with a space between them. `>>` is left out, as it may close generics. */

@@ -1,8 +1,8 @@
 import type * as t from "@babel/types";
 import { wordSet } from "../../../model/collections.ts";
 import type { Chain, Import, Unit } from "../../../model/facts.ts";
-import { countUpTo } from "../../../model/sorted.ts";
 import { ReferenceSet } from "../../reference_set.ts";
+import { SourceText } from "../../source_text.ts";
 import { RUNNER_MODULES, SELF } from "../specifiers.ts";
 import { signatureOf } from "./signature_of.ts";
 import { asName } from "./syntax.ts";
@@ -67,16 +67,16 @@ export class FileScope {
   broken = false;
   readonly #requests = new Map<string, number>();
 
-  readonly #lineStarts = [0];
+  readonly #text: SourceText;
 
   constructor(readonly typed: boolean, source: string) {
-    for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
+    this.#text = new SourceText(source);
     this.load = this.addUnit("", "module", { start: 0, end: source.length });
   }
 
   /** The line that a piece of syntax starts on, or 0 for what the source does not spell. */
   lineOf(place: Place | undefined): number {
-    return place ? countUpTo(this.#lineStarts, place.start!) : 0;
+    return place ? this.#text.lineAt(place.start!) : 0;
   }
 
   /** Adds a unit that covers `place`. Its hash and signature are still to be set. */

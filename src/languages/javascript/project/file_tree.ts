@@ -1,6 +1,7 @@
 import { remember } from "../../../model/collections.ts";
 import { extensionOf, joinPaths } from "../../../model/paths.ts";
 import { startingWith } from "../../../model/sorted.ts";
+import { fitsPattern } from "../../fits_pattern.ts";
 import type { ProjectFiles } from "../../language.ts";
 import { SCRIPT_EXTENSION } from "../specifiers.ts";
 
@@ -73,18 +74,10 @@ export class FileTree {
   /** The files that fit a path with `*` for each computed part, perhaps with an extension or an index added. */
   fitting(pattern: string): string[] {
     // It may also be a glob, whose `**/` can be empty.
-    const parts = pattern.replace(/\.[cm]?[jt]sx?$/, "").replace(/\*\*\/|\{[^}]*\}/g, "*").split(/\*+/);
+    const loose = pattern.replace(/\.[cm]?[jt]sx?$/, "").replace(/\*\*\/|\{[^}]*\}/g, "*");
     const isScript = SCRIPT_EXTENSION.test(pattern);
-    const fits = (stem: string) => {
-      let at = parts[0].length;
-      for (const part of parts.slice(1, -1)) {
-        at = stem.indexOf(part, at);
-        if (at < 0) return false;
-        at += part.length;
-      }
-      return stem.length - parts.at(-1)!.length >= at && stem.endsWith(parts.at(-1)!);
-    };
-    return this.startingWith(parts[0]).filter((path) => {
+    const fits = (stem: string) => fitsPattern(loose, stem);
+    return this.startingWith(loose.split("*")[0]).filter((path) => {
       if (isScript && !SCRIPT_EXTENSION.test(path)) return false;
       const stem = path.replace(/\.\w+$/, "");
       return fits(path) || fits(stem) || fits(stem.replace(/\/index$/, ""));
