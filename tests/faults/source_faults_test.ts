@@ -124,3 +124,22 @@ Deno.test("a base's call on itself finds an override, however far apart they are
     ok(await selects(python, { ...classes("1"), ...testsCalling("Kind300().total()") }, classes("2")), `${place}`);
   }
 });
+
+Deno.test("a name with letters outside ASCII is followed out of a file in another encoding", async () => {
+  for (const [name, encoding] of [["café", "latin1"], ["café", "utf16le"], ["中", "utf16le"]] as const) {
+    const leaf = (value: string) => ({ [`${name}.py`]: python.source(name, value) });
+    const start = { "start.py": Buffer.from(python.source("rate", `${name}()`, name), encoding) };
+    ok(await selects(python, { ...leaf("1"), ...start, ...testsCalling("rate()") }, leaf("2")), `${name} ${encoding}`);
+  }
+});
+
+Deno.test("a file too large to read is followed through, and an edit to it counts", async () => {
+  const giant = (value: string) => {
+    const bytes = Buffer.alloc(2 ** 26 + 1, " ");
+    bytes.write(python.source("rate", value, "tax"));
+    return { "start.py": bytes };
+  };
+  const base = { "tax.py": python.source("tax", "1"), ...giant("tax()"), ...testsCalling("rate()") };
+  ok(await selects(python, base, { "tax.py": python.source("tax", "2") }));
+  ok(await selects(python, base, giant("tax() + 1")));
+});
