@@ -1,4 +1,5 @@
 import { joinPaths } from "../../../model/paths.ts";
+import { STANDARD_LIBRARY } from "../standard_library.ts";
 import { GUESS } from "../../opaque_facts.ts";
 import type { ReferenceSet } from "../../reference_set.ts";
 import type { SyntaxNode } from "../../syntax/syntax_node.ts";
@@ -244,6 +245,7 @@ export class CodeReader implements PathContext {
     if (this.#isSelf(node)) return isCalled ? this.#useMembers(segments) : this.#useOwn(segments);
     if (this.scope?.has(root)) {
       const made = !isCalled && segments.length > 0 ? this.#classOfValue(root) : undefined;
+      if (made && isPlainObject(this.file.canonical(made))) return this.#useMembers(segments.slice(1));
       return made && !segments.some(isReflective) ? this.#use([`${made}()`, ...segments]) : this.#useMembers(segments);
     }
     if (this.classNames?.has(root)) this.references.own.add(root);
@@ -337,8 +339,14 @@ export class CodeReader implements PathContext {
   #readStore(node: SyntaxNode): boolean {
     const callee = node.type === "call" ? node.children[0] : undefined;
     if (callee?.type !== "attribute" || !STORING_METHODS.test(callee.children.at(-1)!.text)) return false;
-    if (this.isContainer(callee.children[0])) this.mention(callee.children[0]);
-    else if (this.nameOf(callee.children[0].field("function")) !== "globals") return false;
+    const [receiver] = callee.children;
+    // Nor does `REGISTRY[key].append(x)` or `REGISTRY.setdefault(key, []).append(x)`.
+    const isDefaulted = receiver.field("function")?.field("attribute")?.text === "setdefault";
+    const table = isDefaulted ? receiver.children[0].children[0] : receiver.field("value") ?? receiver;
+    if (this.isContainer(table)) {
+      this.mention(table);
+      for (const key of receiver.children.slice(1)) this.read(key);
+    } else if (this.nameOf(receiver.field("function")) !== "globals") return false;
     this.read(node.field("arguments"));
     return true;
   }
@@ -405,4 +413,10 @@ export class CodeReader implements PathContext {
       if (signal !== ANY_URL || !this.#isMakingClient) this.references.signals.add(signal);
     }
   }
+}
+
+/** Whether a class is the standard library's, and has only members of its own, unlike a mock or a proxy. */
+function isPlainObject(canonical: string): boolean {
+  return canonical.includes(".") && STANDARD_LIBRARY.has(rootOf(canonical)) &&
+    !/^(unittest|types|multiprocessing|weakref|argparse|threading|xmlrpc|typing|test)\./.test(canonical);
 }

@@ -2,7 +2,7 @@ import { ANY_ACCESSOR } from "../../../model/facts.ts";
 import type { SyntaxNode } from "../../syntax/syntax_node.ts";
 import { argumentsOf } from "./call_syntax.ts";
 import type { CodeReader } from "./code_reader.ts";
-import { ATTRIBUTE_CALLS, REFLECTING_CALLS } from "./known_names.ts";
+import { ATTRIBUTE_CALLS, IMPORTING_CALLS, REFLECTING_CALLS } from "./known_names.ts";
 import { stringList, stringPattern, stringText } from "./strings.ts";
 
 /** Code that copies keywords or a mapping onto an object, which may run any setter. */
@@ -54,10 +54,17 @@ export function readReflection(
  * whole, or the name is a field's, or one of the strings of a literal, or `self` is of a class that was decorated.
  */
 function namesNoMethod(holder: SyntaxNode, name: SyntaxNode, reader: CodeReader): boolean {
+  if (IMPORTING_CALLS.test(reader.nameOf(holder.field("function")))) return true;
   if (/^(mod|module|package|pkg|self)$|_module$/.test(holder.text)) {
     return holder.text !== "self" || /^param\w*\.name$|^name$/.test(name.text);
   }
+  // Parsed options are plain values, and `--dry-run` is spelled `dry_run` among them.
+  if (
+    /\.replace\(["']-["'], ["']_["']\)$/.test(name.text) && /\b(config|options|opts|args|namespace)$/.test(holder.text)
+  ) return true;
   const source = reader.iterableOf(name.field("object") ?? name);
+  // The name of a function that is at hand was spelled out to get it.
+  if (name.field("attribute")?.text === "__name__" && /^(tuple|list)$/.test(source?.type ?? "")) return true;
   const isLiteral = name.type === "identifier" && source?.type !== "string" && stringList(source) !== undefined;
   return isLiteral || /\b_?fields\b|__(slots|attrs_attrs|dataclass_fields)__|_fields\(/.test(source?.text ?? "");
 }

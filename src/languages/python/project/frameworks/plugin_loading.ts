@@ -1,4 +1,4 @@
-import { folderOf, joinPaths, nameOf } from "../../../../model/paths.ts";
+import { foldersAbove, joinPaths, nameOf } from "../../../../model/paths.ts";
 import type { ProjectEdge } from "../../../language.ts";
 import { ANY_MODULE, ANY_SUBMODULE } from "../module_resolver.ts";
 import type { Surroundings } from "./framework.ts";
@@ -18,7 +18,7 @@ export function pluginLoadingEdges({ files, runners }: Surroundings): ProjectEdg
       const name = nameOf(path.replace(/(\/__init__)?\.py$/, ""));
       // A test folder may hold thousands of samples, and a test that wants one names it.
       const isSample = /(^|\/)tests?\//.test(path);
-      const isTopLevel = !files.has(joinPaths(folderOf(path), "__init__.py"));
+      const isTopLevel = !foldersAbove(path).some((folder) => files.has(joinPaths(folder, "__init__.py")));
       const named = {
         ...edge,
         from: { package: isSample || isTopLevel ? ANY_MODULE : ANY_SUBMODULE },
