@@ -6,3 +6,8 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
   const patterns = globs.filter((glob) => glob !== "");
   return patterns.length === 0 ? () => false : picomatch(patterns, { dot: true, windows: false });
 }
+
+/** A folder's path as a glob that fits only it. */
+export function escapeGlob(path: string): string {
+  return path.replace(/[()[\]{}*?!+@|]/g, "\\$&");
+}

@@ -60,6 +60,10 @@ for (const [language, sample] of Object.entries(SAMPLES)) {
       }
     }
     deepStrictEqual(lost, []);
+    // It calls itself, since in C++ a function that nothing names is taken to be called from outside.
+    const spare = (value: string) => ({ [path("Spare")]: source("Spare", `${call("Spare")} + ${value}`) });
+    const withSpare = { ...clean, ...config(["Leaf", "Middle", "Spare"]), ...spare("1") };
+    ok(!await selects(sample, withSpare, spare("2")), "an edit that no test reaches");
   });
 
   Deno.test(`${language}: an edit to one letter counts, though both versions decode alike`, async () => {

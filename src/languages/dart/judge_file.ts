@@ -1,9 +1,11 @@
 import { load } from "js-yaml";
+import type { Table } from "../../model/mapping.ts";
 import { folderOf, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { Anchor, FileEdit, FileRuling } from "../language.ts";
 import { testsUnder } from "../lockfiles/tests_under.ts";
-import { changesSettings, manifestRuling, type Settings, settingsIn, stringsIn } from "../scripting/project_folders.ts";
+import { manifestRuling } from "../scripting/project_folders.ts";
+import { changesSettings, settingsIn, stringsIn } from "../scripting/settings.ts";
 
 const INERT_KEY =
   /^(?:description|version|homepage|repository|issue_tracker|documentation|topics|funding|screenshots|publish_to|false_secrets|authors?)$/;
@@ -12,10 +14,10 @@ const PLATFORM_FOLDER = /^(?:android|ios|macos|linux|windows|web)\//;
 /** The package that holds a changed file. */
 export interface Package {
   readonly folder: string;
-  readonly pubspec: Settings;
+  readonly pubspec: Table;
 }
 
-export function isFlutter(pubspec: Settings): boolean {
+export function isFlutter(pubspec: Table): boolean {
   const { dependencies, dev_dependencies: development } = pubspec;
   return Object.values({ ...settingsIn(dependencies), ...settingsIn(development) })
     .some((dependency) => settingsIn(dependency).sdk === "flutter");
@@ -54,7 +56,7 @@ export function judgeFile(
   if (PLATFORM_FOLDER.test(inner)) return { reason: "is built only for a device", affects: [] };
 }
 
-function isAsset(path: string, flutter: Settings): boolean {
+function isAsset(path: string, flutter: Table): boolean {
   const listOf = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
   const fonts = listOf(flutter.fonts).flatMap((family) => listOf(settingsIn(family).fonts));
   const entries = [...listOf(flutter.assets), ...listOf(flutter.shaders), ...fonts]

@@ -1,5 +1,6 @@
 import { load } from "js-yaml";
 import { append } from "../../model/collections.ts";
+import type { Table } from "../../model/mapping.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
 import { fitsPattern } from "../fits_pattern.ts";
@@ -7,14 +8,15 @@ import { labelled } from "../labels.ts";
 import type { Project, ProjectEdge, ProjectFiles, Target } from "../language.ts";
 import { GUESS } from "../opaque_facts.ts";
 import type { FileRunnerSettings } from "../scripting/commands_for.ts";
-import { parseSettings, ProjectFolders, type Settings, stringsIn } from "../scripting/project_folders.ts";
+import { ProjectFolders } from "../scripting/project_folders.ts";
+import { parseSettings, stringsIn } from "../scripting/settings.ts";
 import { modulesAt, SourcePaths, splitSpecifier } from "../scripting/source_paths.ts";
 import { Signal } from "./dart_walker.ts";
 import { isFlutter, judgeFile } from "./judge_file.ts";
 
 export async function openProject(files: ProjectFiles): Promise<Project> {
   const texts = await files.read([...files.named("pubspec.yaml"), ...files.named("dart_test.yaml")]);
-  const settingsAt = (folder: string, name: string): Settings =>
+  const settingsAt = (folder: string, name: string): Table =>
     parseSettings(texts.get(joinPaths(folder, name)), load) ?? {};
   const homes = new ProjectFolders(files.named("pubspec.yaml"));
   const pubspecs = new Map([...homes.folders].map((folder) => [folder, settingsAt(folder, "pubspec.yaml")]));
@@ -73,10 +75,10 @@ export async function openProject(files: ProjectFiles): Promise<Project> {
   };
 }
 
-function runnerOf(cwd: string, sources: readonly string[], pubspec: Settings, configuration: Settings): Runner {
+function runnerOf(cwd: string, sources: readonly string[], pubspec: Table, configuration: Table): Runner {
   const tool = isFlutter(pubspec) ? "flutter" : "dart";
   // `flutter test` reads neither key.
-  const { paths = "test", filename = "*_test.dart" } = tool === "dart" ? configuration : {} as Settings;
+  const { paths = "test", filename = "*_test.dart" } = tool === "dart" ? configuration : {} as Table;
   const places = stringsIn(paths).map((path) => joinPaths(cwd, path));
   const pattern = String(filename).replace(/\{[^}]*\}|\[[^\]]*\]|\?/g, "*");
   const tests = sources.filter((path) =>

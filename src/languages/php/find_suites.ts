@@ -1,4 +1,5 @@
 import { sortedUnique } from "../../model/collections.ts";
+import type { Table } from "../../model/mapping.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
 import type { Runner } from "../../model/runner.ts";
 import { fitsPattern } from "../fits_pattern.ts";
@@ -6,7 +7,8 @@ import { labelled } from "../labels.ts";
 import type { ProjectFiles } from "../language.ts";
 import { elementsNamed, parseXml, type XmlElement } from "../managed/xml.ts";
 import type { FileRunnerSettings } from "../scripting/commands_for.ts";
-import { ProjectFolders, type Settings, settingsIn, stringsIn } from "../scripting/project_folders.ts";
+import { ProjectFolders } from "../scripting/project_folders.ts";
+import { settingsIn, stringsIn } from "../scripting/settings.ts";
 
 /** In the order in which PHPUnit looks for them. */
 export const CONFIGURATIONS = ["phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist"];
@@ -19,7 +21,7 @@ export interface Suite {
 }
 
 /** One suite for each folder with a configuration, and for each package that has tests without one. */
-export async function findSuites(files: ProjectFiles, packages: ReadonlyMap<string, Settings>): Promise<Suite[]> {
+export async function findSuites(files: ProjectFiles, packages: ReadonlyMap<string, Table>): Promise<Suite[]> {
   const paths = CONFIGURATIONS.flatMap((name) => files.named(name)).filter((path) => !isVendored(path));
   const configurations = new Map<string, string>();
   for (const path of paths) if (!configurations.has(folderOf(path))) configurations.set(folderOf(path), path);
@@ -90,7 +92,7 @@ function testsOf(suite: XmlElement, cwd: string, runnable: readonly string[]): s
 }
 
 /** The package that brings the runner, with the versions that are allowed. */
-function testTool(manifest: Settings | undefined): [name: string, constraint: string] | undefined {
+function testTool(manifest: Table | undefined): [name: string, constraint: string] | undefined {
   const required = { ...settingsIn(manifest?.require), ...settingsIn(manifest?.["require-dev"]) };
   const name = ["pestphp/pest", "phpunit/phpunit", "symfony/phpunit-bridge", "orchestra/testbench", "symfony/test-pack"]
     .find((name) => name in required);
@@ -100,7 +102,7 @@ function testTool(manifest: Settings | undefined): [name: string, constraint: st
 function launcher(
   cwd: string,
   home: string | undefined,
-  manifest: Settings | undefined,
+  manifest: Table | undefined,
   files: ProjectFiles,
 ): { name: string; argv: string[]; oneAtATime: boolean } {
   const [tool, constraint] = testTool(manifest) ?? [];

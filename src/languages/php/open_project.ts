@@ -1,18 +1,12 @@
+import type { Table } from "../../model/mapping.ts";
 import { extensionOf, folderOf, isUnder, joinPaths, nameOf, relativePath } from "../../model/paths.ts";
 import { labelled } from "../labels.ts";
 import type { Anchor, FileEdit, FileRuling, Project, ProjectEdge, ProjectFiles, Target } from "../language.ts";
 import { testsUnder } from "../lockfiles/tests_under.ts";
 import { isSameXml } from "../managed/xml.ts";
 import { GUESS } from "../opaque_facts.ts";
-import {
-  changesSettings,
-  manifestRuling,
-  parseSettings,
-  ProjectFolders,
-  type Settings,
-  settingsIn,
-  stringsIn,
-} from "../scripting/project_folders.ts";
+import { manifestRuling, ProjectFolders } from "../scripting/project_folders.ts";
+import { changesSettings, parseSettings, settingsIn, stringsIn } from "../scripting/settings.ts";
 import { modulesAt, SourcePaths, splitSpecifier } from "../scripting/source_paths.ts";
 import { HERE } from "../scripting/text_patterns.ts";
 import { Signal } from "./conventions.ts";
@@ -122,7 +116,7 @@ function isScript(path: string, files: ProjectFiles): boolean {
 /** What Composer and PHPUnit load before any test. */
 function rootEdges(
   { runner, bootstraps, extensions }: Suite,
-  packages: ReadonlyMap<string, Settings>,
+  packages: ReadonlyMap<string, Table>,
   paths: SourcePaths,
   names: PhpNames,
 ): ProjectEdge[] {

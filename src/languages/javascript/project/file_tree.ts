@@ -84,8 +84,3 @@ export class FileTree {
     });
   }
 }
-
-/** A folder's path as a glob that fits only it. */
-export function escapeGlob(path: string): string {
-  return path.replace(/[()[\]{}*?!+@|]/g, "\\$&");
-}

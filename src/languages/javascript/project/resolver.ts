@@ -1,7 +1,7 @@
 import { isBuiltin } from "node:module";
 import { remember } from "../../../model/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
-import { globMatcher } from "../../glob_matcher.ts";
+import { escapeGlob, globMatcher } from "../../glob_matcher.ts";
 import type { Target } from "../../language.ts";
 import { GUESS } from "../../opaque_facts.ts";
 import { at, entriesOf, repositoryPath, ROOT, stringsOf } from "../config/config_value.ts";
@@ -19,7 +19,7 @@ import {
 } from "../specifiers.ts";
 import { applyAlias } from "./alias.ts";
 import { CommandTargets } from "./command_targets.ts";
-import { escapeGlob, FIXTURE_FOLDER } from "./file_tree.ts";
+import { FIXTURE_FOLDER } from "./file_tree.ts";
 import { guessPath } from "./guess_path.ts";
 import { type Layout, modules } from "./layout.ts";
 import { mappedTargets, splitSpecifier } from "./packages.ts";

@@ -1,6 +1,7 @@
 import { joinPaths } from "../../../model/paths.ts";
+import { escapeGlob } from "../../glob_matcher.ts";
 import { at, ROOT, stringsOf } from "../config/config_value.ts";
-import { escapeGlob, FIXTURE_FOLDER } from "../project/file_tree.ts";
+import { FIXTURE_FOLDER } from "../project/file_tree.ts";
 import { Arguments } from "../project/shell_words.ts";
 import { DOC_TESTS } from "../specifiers.ts";
 import { collect, environmentOf, foldersUsing, impliedCalls } from "./discovery.ts";

@@ -1,7 +1,7 @@
 // What the runners share as they look for their configuration and their tests.
 
 import { folderOf, foldersAbove, joinPaths, relativePath } from "../../../model/paths.ts";
-import { globMatcher } from "../../glob_matcher.ts";
+import { escapeGlob, globMatcher } from "../../glob_matcher.ts";
 import {
   certainItemsOf,
   entriesOf,
@@ -11,7 +11,7 @@ import {
   stringsOf,
   UNKNOWN,
 } from "../config/config_value.ts";
-import { escapeGlob, FIXTURE_FOLDER } from "../project/file_tree.ts";
+import { FIXTURE_FOLDER } from "../project/file_tree.ts";
 import type { Layout } from "../project/layout.ts";
 import { HAS_TESTS } from "../specifiers.ts";
 import type { Discovery, ScriptCall } from "./test_suite.ts";

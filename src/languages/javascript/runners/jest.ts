@@ -1,5 +1,5 @@
 import { folderOf, isUnder, joinPaths } from "../../../model/paths.ts";
-import { globMatcher } from "../../glob_matcher.ts";
+import { escapeGlob, globMatcher } from "../../glob_matcher.ts";
 import type { Configuration } from "../config/config_reader.ts";
 import {
   at,
@@ -15,7 +15,6 @@ import {
   stringsOf,
   UNKNOWN,
 } from "../config/config_value.ts";
-import { escapeGlob } from "../project/file_tree.ts";
 import { Arguments } from "../project/shell_words.ts";
 import {
   certainStrings,

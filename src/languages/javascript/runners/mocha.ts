@@ -1,7 +1,7 @@
 import { folderOf, joinPaths, relativePath } from "../../../model/paths.ts";
+import { escapeGlob } from "../../glob_matcher.ts";
 import { pathArgument } from "../../split_arguments.ts";
 import { at, entriesOf, isOpen, itemsOf, merged, stringsOf } from "../config/config_value.ts";
-import { escapeGlob } from "../project/file_tree.ts";
 import { Arguments } from "../project/shell_words.ts";
 import { ROOT_HOOKS } from "../specifiers.ts";
 import {

@@ -1,5 +1,5 @@
 import { joinPaths } from "../../../model/paths.ts";
-import { escapeGlob } from "../project/file_tree.ts";
+import { escapeGlob } from "../../glob_matcher.ts";
 import { Arguments } from "../project/shell_words.ts";
 import { collect, environmentOf, foldersUsing, impliedCalls, launcher } from "./discovery.ts";
 import type { Discovery, TestSuite } from "./test_suite.ts";
