@@ -60,3 +60,25 @@ Deno.test("python: commands go through the project's launcher, from its folder",
     { cwd: "api", argv: ["uv", "run", "python", "-m", "pytest", "test_a.py"] },
   ]);
 });
+
+Deno.test("python: each runner names files in its own way", async () => {
+  const unit = "import unittest\nclass T(unittest.TestCase):\n    def test_it(self): pass";
+  const commands = async (files) => {
+    const { impact: { runners: [runner] }, commandsFor } = await new MemoryRepository().analyse(files, files);
+    return [runner.tests, undefined].map((tests) =>
+      commandsFor(runner, tests).map(({ argv }) => argv.slice(1).join(" "))
+    );
+  };
+  deepStrictEqual(await commands({ "tests/pytest.ini": "", "tests/a/test_[b].py": unit, "tests/test_c.py": unit }), [
+    ["-m pytest tests/a tests/test_c.py"],
+    ["-m pytest tests"],
+  ]);
+  deepStrictEqual(await commands({ "test_a.py": unit, "checks/test_[b].py": unit }), [
+    ["-m unittest test_a.py", "-m unittest discover -s checks -p test_[[]b].py"],
+    ["-m unittest discover", "-m unittest discover -s checks"],
+  ]);
+  deepStrictEqual(await commands({ "manage.py": "", "shop/tests.py": unit }), [
+    ["manage.py test shop.tests"],
+    ["manage.py test"],
+  ]);
+});

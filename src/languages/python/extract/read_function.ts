@@ -173,6 +173,9 @@ function asDecorator(definition: SyntaxNode, list: UnitList): Partial<Unit> {
     reader.skipped = wrappers;
     reader.delegations = new Set(delegations);
     reader.readFunction(definition, false, false);
+    // `partial(itself, ...)` only comes back here with the decorated function.
+    const name = definition.field("name")!.text;
+    if (definition.text.includes(`partial(${name},`)) reader.references.uses.delete(name);
     const hash = definition.hashInto(new Hasher(), (node) => wrappers.has(node)).digest();
     traits.eager = { hash, ...reader.references.toReferences() };
   }

@@ -5,7 +5,7 @@ import type { ImportTable } from "./import_table.ts";
 const NAME = String.raw`[\p{L}_*][\p{L}\p{N}_*]*`;
 const DOTTED = new RegExp(`^(?!\\*)${NAME}(?:[.:]${NAME})+$`, "u");
 const IMPORT_LINE =
-  /(?:^|[\n;]|\\n|>>>|\.\.\.)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^)]*\)|[\w*, \t]+)|import[ \t]+([\w., \t]+))/g;
+  /(?:^|[\n;]|>>>|\.\.\.)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^)]*\)|[\w*, \t]+)|import[ \t]+([\w., \t]+))/g;
 const CHAINS = /[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*)*/gu;
 
 /** Adds what a string may refer to: a member, a file, a dotted name, a script, a command line, or code. */
@@ -61,6 +61,8 @@ export function readSnippet(
   table: ImportTable,
   sharesScope = false,
 ): void {
+  // The text is as the source spells it, and a name after `\n` does not start with that letter.
+  code = code.replaceAll("\\n", "\n").replaceAll("\\t", " ");
   const bound = new Set<string>();
   const add = (module: string, local?: string, imported = ""): void => {
     // The prefix keeps the snippet's names apart from the file's.
