@@ -37,7 +37,8 @@ function nexus(repo: Folder, ...args: string[]) {
 async function judge(base: Files, edits: Files, ...args: string[]) {
   using repo = Repo.create(base);
   const { stdout, stderr } = await nexus(repo.write(edits), "--base", "main", "--json", ...args);
-  const report: NexusReport | undefined = stdout ? JSON.parse(stdout) : undefined;
+  const output = stdout ? JSON.parse(stdout) : {};
+  const report: NexusReport | undefined = "verdict" in output ? output : undefined;
   return [
     report?.verdict ?? stderr,
     ...report?.changes.map((one) => `${one.contract} ${one.rule} ${one.file}:${one.line}`) ?? [],
