@@ -1,17 +1,7 @@
 // Small programs in which each value is computed from earlier ones, each time by another way of reaching code.
-import { Program, type Random } from "../support/selection_property.ts";
+import { type Pen, Program, type Random } from "../support/selection_property.ts";
 
 const MODULES = 4;
-
-/** What a feature writes with. Names that end in `$` are made unique. */
-interface Pen {
-  random: Random;
-  /** A function body that leaves a mark, and returns `value` or else an earlier feature's value. */
-  body(value?: string): string;
-  site: Program["site"];
-  /** Adds a file beside the module. */
-  file(path: string, text: string): void;
-}
 
 /** Each gives top-level code, and an expression for its value. */
 const FEATURES: ((pen: Pen) => [code: string, value: string])[] = [

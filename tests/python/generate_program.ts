@@ -1,19 +1,9 @@
 // Small programs in which each value is computed from earlier ones, each time by another way of reaching code.
-import { Program, type Random } from "../support/selection_property.ts";
+import { type Pen, Program, type Random } from "../support/selection_property.ts";
 
 const MODULES = 4;
 const FEATURES_EACH = 3;
 const TESTS = 6;
-
-/** What a feature writes with. A `$` becomes the feature's number. */
-interface Pen {
-  random: Random;
-  /** An expression that leaves a mark, and adds `value` or else an earlier feature's value. */
-  body(value?: string): string;
-  site: Program["site"];
-  /** Adds a file to the package. */
-  file(path: string, text: string): void;
-}
 
 /** Each gives top-level code, and an expression for its value. */
 const FEATURES: ((pen: Pen) => [code: string, value: string])[] = [

@@ -74,6 +74,16 @@ export class Program {
   }
 }
 
+/** What a feature of a generated program writes with. A `$` in its text becomes a number of its own. */
+export interface Pen {
+  random: Random;
+  /** Code that leaves a mark, and gives a number made from `value` or else from an earlier feature's value. */
+  body(value?: string): string;
+  site: Program["site"];
+  /** Adds a file beside the module. */
+  file(path: string, text: string): void;
+}
+
 /** What one test file did: its results or its error as text, and the marks of the code that it ran. */
 export interface TestRun {
   outcome: string;

@@ -1,5 +1,7 @@
+import { wordSet } from "../../model/collections.ts";
+
 /** The top-level modules of every Python 3, with those that later versions dropped. */
-export const STANDARD_LIBRARY: ReadonlySet<string> = new Set(
+export const STANDARD_LIBRARY: ReadonlySet<string> = wordSet(
   `__future__ __main__ _collections_abc _thread abc aifc annotationlib antigravity argparse array ast asynchat
   asyncio asyncore atexit audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk
   cmath cmd code codecs codeop collections colorsys compileall compression concurrent configparser contextlib
@@ -16,16 +18,16 @@ export const STANDARD_LIBRARY: ReadonlySet<string> = new Set(
   syslog tabnanny tarfile telnetlib tempfile termios textwrap this threading time timeit tkinter token tokenize
   tomllib trace traceback tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid
   venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib
-  zoneinfo`.split(/\s+/),
+  zoneinfo`,
 );
 
-const BUILT_INS: ReadonlySet<string> = new Set(
+const BUILT_INS: ReadonlySet<string> = wordSet(
   `BaseException BaseExceptionGroup Ellipsis Exception ExceptionGroup GeneratorExit KeyboardInterrupt NotImplemented
   StopAsyncIteration StopIteration SystemExit abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable
   chr classmethod compile complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr
   globals hasattr hash help hex id input int isinstance issubclass iter len list locals map max memoryview min next
   object oct open ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum
-  super tuple type vars zip`.split(/\s+/),
+  super tuple type vars zip`,
 );
 
 /** Whether every module has the name without defining it. Any name of an error or a warning is taken for one. */

@@ -312,7 +312,9 @@ export class CodeReader implements PathContext {
   #readInterpolations(node: SyntaxNode): void {
     for (const part of node.children) {
       if (part.type === "string") this.#readInterpolations(part);
-      else if (part.type === "interpolation") { for (const child of part.children) this.read(child); }
+      else if (part.type === "interpolation") {
+        for (const child of part.children) this.read(child);
+      }
     }
   }
 
@@ -367,7 +369,9 @@ export class CodeReader implements PathContext {
     const bases = node.field("superclasses")?.namedChildren.filter(({ type }) => type !== "keyword_argument") ?? [];
     this.read(node.field("superclasses"));
     // With several bases it joins classes that know nothing of each other, or one of ours to an outside one.
-    if (bases.length > 1) { for (const base of bases) this.readChain(base.field("value") ?? base, ["*"]); }
+    if (bases.length > 1) {
+      for (const base of bases) this.readChain(base.field("value") ?? base, ["*"]);
+    }
     for (const base of bases) if (dottedName(base) !== undefined) this.readChain(base, ["__init_subclass__"]);
     const self = this.#self;
     this.#self = undefined;

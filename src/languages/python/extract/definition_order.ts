@@ -168,7 +168,9 @@ class OrderReader {
       for (const inner of remember(this.#namesInside, definition, () => freeNames(definition))) names.add(inner);
       if (++followed === MAX_CALLEES) break;
     }
-    if (followed > 0) { for (const name of names) this.#read(name, false); }
+    if (followed > 0) {
+      for (const name of names) this.#read(name, false);
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-import { remember } from "../../../model/collections.ts";
+import { remember, wordSet } from "../../../model/collections.ts";
 import type { SyntaxNode } from "../../syntax/syntax_node.ts";
 import { calleeOf, dottedName, undecorated } from "./call_syntax.ts";
 import { ImportTable } from "./import_table.ts";
@@ -6,10 +6,10 @@ import { APPLICATIONS, CONTAINER_TYPES, REMOTE_CALLS, SIGNALS_BY_NAME } from "./
 import { REMOTE_REQUEST } from "./requests.ts";
 
 /** The commonest built-ins. Leaving them out of the facts saves much, and a file that defines one still uses its own. */
-const BUILT_INS = new Set(
-  ("len range str int float bool list dict set tuple frozenset isinstance issubclass super print enumerate zip sorted " +
-    "reversed getattr hasattr setattr type object repr iter next bytes callable ValueError TypeError KeyError IndexError " +
-    "AttributeError RuntimeError NotImplementedError ImportError Exception __name__ __file__").split(" "),
+const BUILT_INS = wordSet(
+  `len range str int float bool list dict set tuple frozenset isinstance issubclass super print enumerate zip sorted
+  reversed getattr hasattr setattr type object repr iter next bytes callable ValueError TypeError KeyError IndexError
+  AttributeError RuntimeError NotImplementedError ImportError Exception __name__ __file__`,
 );
 
 /** What every part of a file may need to know of the whole. */

@@ -13,7 +13,9 @@ export function readText(text: string, line: number, references: ReferenceSet, t
   const guess = (specifier: string): void =>
     void references.loads.add(table.add({ specifier: GUESS + specifier, line, whole: true }));
   references.addString(text);
-  if (text.includes("{")) { for (const name of templateMembers(text)) references.members.add(name); }
+  if (text.includes("{")) {
+    for (const name of templateMembers(text)) references.members.add(name);
+  }
   if (!/\s/.test(text)) {
     if (text.endsWith(".py") ? !text.includes("*") : text.length < 200 && DOTTED.test(text)) {
       guess(text.replace(":", "."));
@@ -22,7 +24,9 @@ export function readText(text: string, line: number, references: ReferenceSet, t
     if (text.length < 80 && text.includes(".") && !text.includes("/")) readAttributes(text, references);
     return;
   }
-  if (text.includes("{")) { for (const [field] of text.matchAll(/\{\w*\.[\w.]+/g)) readAttributes(field, references); }
+  if (text.includes("{")) {
+    for (const [field] of text.matchAll(/\{\w*\.[\w.]+/g)) readAttributes(field, references);
+  }
   if (text.includes("import ")) readSnippet(text, line, references, table);
   if (text.length > 500) return;
   for (

@@ -61,7 +61,9 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     if (holder) reader.useModule(`${holder[1] ? reader.file.canonical(holder[1]) : ""}.*`, node.line);
   }
   if (/\.get_(type_hints|annotations)$/.test(name)) references.members.add(ANNOTATION);
-  if (name === "type" && args.length === 3) { for (const base of args[1].namedChildren) reader.readChain(base, ["*"]); }
+  if (name === "type" && args.length === 3) {
+    for (const base of args[1].namedChildren) reader.readChain(base, ["*"]);
+  }
   if (callee.field("attribute")?.text === "get" && readLookup(callee.children[0], args[0], reader)) {
     args.slice(1).forEach((argument) => reader.read(argument));
     return true;

@@ -1,15 +1,8 @@
 import { remember } from "../../../model/collections.ts";
+import { type Table, tableOf } from "../../../model/mapping.ts";
 import { folderOf, joinPaths, nameOf } from "../../../model/paths.ts";
 import type { ProjectFiles } from "../../language.ts";
-import {
-  parseSettings,
-  pytestSettings,
-  SETTINGS_FILES,
-  type Table,
-  tableOf,
-  valueAt,
-  wordsOf,
-} from "./project_settings.ts";
+import { parseSettings, pytestSettings, SETTINGS_FILES, valueAt, wordsOf } from "./project_settings.ts";
 
 /** A folder from which Python tests are run, or a package is built. */
 export interface PythonProject {

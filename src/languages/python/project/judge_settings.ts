@@ -1,8 +1,9 @@
+import { type Table, tableOf } from "../../../model/mapping.ts";
 import { folderOf, isUnder, nameOf } from "../../../model/paths.ts";
 import { someOf } from "../../../model/wording.ts";
 import type { FileEdit, FileRuling, JudgeContext } from "../../language.ts";
 import { dependencyRuling } from "../../lockfiles/dependency_ruling.ts";
-import { parseSettings, SETTINGS_FILES, type Table, tableOf } from "./project_settings.ts";
+import { parseSettings, SETTINGS_FILES } from "./project_settings.ts";
 
 /** Keys that describe a package, or configure a tool that is not part of a test run. */
 const IDLE_KEYS = new RegExp(

@@ -1,5 +1,6 @@
 import { append, remember } from "../../../model/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
+import { afterPrefix } from "../../labels.ts";
 import type { ProjectFiles, Target } from "../../language.ts";
 import { GUESS } from "../../opaque_facts.ts";
 import { OWN_PACKAGES } from "../extract/import_table.ts";
@@ -44,8 +45,8 @@ export class ModuleResolver {
         this.#folders.add(folder);
         addHolder(folder, nameOf(folder));
       }
-      for (const label of files.declares(path)) {
-        if (label.startsWith("path:")) this.#addedRoots.add(joinPaths(folderOf(path), label.slice(5)));
+      for (const root of afterPrefix(files.declares(path), "path:")) {
+        this.#addedRoots.add(joinPaths(folderOf(path), root));
       }
     }
   }

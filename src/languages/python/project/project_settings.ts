@@ -1,7 +1,6 @@
-import { parse as parseToml } from "smol-toml";
+import { type Table, tableOf } from "../../../model/mapping.ts";
 import { nameOf } from "../../../model/paths.ts";
-
-export type Table = Readonly<Record<string, unknown>>;
+import { parseToml } from "../../parse_toml.ts";
 
 /** The files that configure a Python project, in the order in which pytest looks for its own settings. */
 export const SETTINGS_FILES: readonly string[] = [
@@ -16,12 +15,7 @@ export const SETTINGS_FILES: readonly string[] = [
 
 /** A TOML or INI file as nested tables, or `undefined` if it does not parse. */
 export function parseSettings(path: string, text: string): Table | undefined {
-  if (!path.endsWith(".toml")) return parseIni(text);
-  try {
-    return parseToml(text);
-  } catch {
-    return undefined;
-  }
+  return path.endsWith(".toml") ? parseToml(text) : parseIni(text);
 }
 
 /** As Python's `configparser` reads it: indented lines continue a value. */
@@ -41,10 +35,6 @@ function parseIni(text: string): Table {
 
 export function valueAt(table: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => tableOf(value)[key], table);
-}
-
-export function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? value as Table : {};
 }
 
 /** A list, or a string of words as a shell would split it. */

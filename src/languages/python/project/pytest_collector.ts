@@ -1,4 +1,5 @@
 import { folderOf, foldersAbove, isUnder, joinPaths, nameOf } from "../../../model/paths.ts";
+import { afterPrefix } from "../../labels.ts";
 import type { ProjectFiles } from "../../language.ts";
 import type { PythonProject } from "./find_projects.ts";
 import { wordsOf } from "./project_settings.ts";
@@ -24,8 +25,7 @@ export function pytestCollector(
     patterns.map((pattern) => new RegExp(`^${globSource(joinPaths(base, pattern))}(/|$)`));
   const ignored = within(folder, [...optionValues("--ignore"), ...optionValues("--ignore-glob")]);
   for (const conftest of files.named("conftest.py")) {
-    const labels = files.declares(conftest).filter((label) => label.startsWith("ignore:"));
-    ignored.push(...within(folderOf(conftest), labels.map((label) => label.slice(7))));
+    ignored.push(...within(folderOf(conftest), afterPrefix(files.declares(conftest), "ignore:")));
   }
   // pytest falls back to the whole folder when no test path exists.
   const testPaths = within(folder, (wordsOf(pytest.testpaths) ?? []).filter((path) => joinPaths(folder, path) !== ""))
