@@ -20,6 +20,7 @@ jobs:
       - id: plan
         uses: ./.github/actions/plan
         with:
+          manifest: .ci/impactweave.yaml
           suite: unit
       - if: steps.plan.outputs.run == 'true'
         run: sh "$SCRIPT"

@@ -22,6 +22,9 @@ export interface NameTable {
   readonly questions: readonly number[];
 }
 
+/** A file that lies behind more star imports than this may supply any name. */
+const MAX_STAR_STEPS = 50;
+
 /** The scopes of one snapshot's files, decoded as they are asked for. */
 export class Scopes {
   readonly #scopes = new Map<string, FileScope | undefined>();
@@ -61,12 +64,13 @@ export class Scopes {
       const queue = this.filesOf(module).map((path) => ({
         path,
         by: "",
+        steps: 0,
         filter: undefined as Set<string> | undefined,
       }));
-      for (const { path, by, filter } of queue) {
+      for (const { path, by, steps, filter } of queue) {
         if (seen.has(`${path}\0${by}`)) continue;
         seen.add(`${path}\0${by}`);
-        const scope = this.of(path);
+        const scope = steps > MAX_STAR_STEPS ? undefined : this.of(path);
         // The files of a group are too many to ask each, and they change their names when they change their group.
         if (module.kind === "module" || scope?.exportStars.length) questions.push(Question.stars(path));
         if (scope ? scope.facts.opaque : this.ledger.files.has(path)) unreadable.push(path);
@@ -82,7 +86,9 @@ export class Scopes {
           return !isIndirect;
         });
         for (const next of direct.flatMap((index) => this.modules(scope, index))) {
-          for (const file of this.filesOf(next)) queue.push({ path: file, by: own ? path : by, filter: own ?? filter });
+          for (const file of this.filesOf(next)) {
+            queue.push({ path: file, by: own ? path : by, steps: steps + 1, filter: own ?? filter });
+          }
         }
       }
       if (module.kind === "group") questions.push(Question.stars(module.key));

@@ -27,6 +27,9 @@ export interface GraphUpdate {
   readonly projects: Projects;
 }
 
+/** A resolver remembers every file that it has looked into, so a large repository is linked by one after another. */
+const FILES_PER_RESOLVER = 10_000;
+
 export function emptyGraph(): Graph {
   const ledger: Ledger = { files: new Map(), groups: new Map() };
   const none = new Int32Array(0);
@@ -66,11 +69,13 @@ export async function updateGraph(
 
   const { edges, lookups, spans } = keptParts(previous, dropped);
   const keptLength = edges.length;
-  const resolver = new NameResolver(
-    after,
-    nodes,
-    (from, path, name) => opened.get(dialectOf(from)!.language)?.child?.(path, name) ?? [],
-  );
+  const resolverOver = (scopes: Scopes): NameResolver =>
+    new NameResolver(
+      scopes,
+      nodes,
+      (from, path, name) => opened.get(dialectOf(from)!.language)?.child?.(path, name) ?? [],
+    );
+  let resolver = resolverOver(relinked.length > FILES_PER_RESOLVER ? new Scopes(ledger, factsOf) : after);
   const link = (owner: number, write: (fragment: Fragment) => void, language = owner): void => {
     const start = edges.length;
     const fragment = new Fragment(resolver, edges, language);
@@ -79,6 +84,7 @@ export async function updateGraph(
     for (const value of [owner, edges.length - start, fragment.questions.size]) spans.push(value);
   };
   relinked.forEach((path, done) => {
+    if (done > 0 && done % FILES_PER_RESOLVER === 0) resolver = resolverOver(new Scopes(ledger, factsOf));
     if (done % 100 === 0) sources.onLinked?.(done, relinked.length);
     const language = nodes.add(Kind.Owner, NONE, dialectOf(path)!.language.name);
     link(nodes.file(path), (fragment) => linkFile(after.of(path)!, fragment), language);

@@ -1,4 +1,5 @@
-import type { Language, Project } from "../../languages/language.ts";
+import type { Language, Project, Target } from "../../languages/language.ts";
+import { ANY_FILE } from "../../languages/opaque_facts.ts";
 import { dialectOf } from "../../languages/registry.ts";
 import type { Facts } from "../../model/facts.ts";
 import { type FileVersion, isRegularFile } from "../../model/snapshot.ts";
@@ -69,7 +70,9 @@ export async function updateLedger(
     for (const path of paths) {
       const entry: FileEntry = files.get(path)!;
       if (!entry.source || !(resolveAll || edits.has(path))) continue;
-      const targets = entry.source.specifiers.map((specifier) => project.resolve(specifier, path));
+      const targets = entry.source.specifiers.map((specifier): readonly Target[] =>
+        specifier === ANY_FILE ? [{ kind: "anything", under: "" }] : project.resolve(specifier, path)
+      );
       if (!edits.has(path)) {
         if (JSON.stringify(targets) === JSON.stringify(entry.source.targets)) continue;
         resolvedAnew.push(path);

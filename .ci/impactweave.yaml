@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=docs/impactweave.schema.json
+# yaml-language-server: $schema=../docs/impactweave.schema.json
 test_policy:
   tracked_paths: [.ci/**]
 
