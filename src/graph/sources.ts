@@ -1,5 +1,6 @@
 import type { Facts } from "../model/facts.ts";
 import type { FileVersion } from "../model/snapshot.ts";
+import { UserError } from "../model/user_error.ts";
 
 /** The content that the graph is made from. `app/` supplies it; the graph asks in batches and does no I/O itself. */
 export interface Sources {
@@ -13,4 +14,9 @@ export interface Sources {
   onLinked?(done: number, total: number): void;
 }
 
-export class FactsNotReady extends Error {}
+/** The index answers it by parsing again, so a user only sees it if the cache is lost again in the same run. */
+export class FactsNotReady extends UserError {
+  constructor(path: string) {
+    super(`Cannot read the facts of "${path}": the cache lost them during this run`, { hint: "Run the command again" });
+  }
+}

@@ -103,3 +103,12 @@ Deno.test("only the latest snapshots are kept, on disk or in memory", async () =
     });
   }
 });
+
+Deno.test("a large value comes back whole, and not at all once a part of it is lost", async () => {
+  using repo = Repo.create();
+  const large = new Uint8Array(9 * 2 ** 20 + 3).map((_, at) => at % 251);
+  await withCache(repo, (cache) => cache.put("graph", large));
+  deepStrictEqual(await withCache(repo, (cache) => cache.get("graph")), large);
+  inSql(repo, "DELETE FROM entries WHERE key = 'part:2097152:graph'").close();
+  equal(await withCache(repo, (cache) => cache.get("graph")), undefined);
+});

@@ -23,6 +23,10 @@ const DAYS_KEPT_UNUSED = 45;
 export const MAX_SNAPSHOTS = 100;
 const MAX_SNAPSHOT_BYTES = 64 * 2 ** 20;
 
+/** SQLite copies a row twice as it writes it, so a larger value is stored in parts. */
+const MAX_ROW_BYTES = 8 * 2 ** 20;
+const PART_BYTES = 2 ** 20;
+
 export type Value = string | Uint8Array;
 
 /** The file is not a cache of this version, or its bytes are not those that were written. */
@@ -56,9 +60,30 @@ export class CacheDatabase {
   }
 
   get(key: string): Value | undefined {
+    const value = this.#getRow(key);
+    if (typeof value !== "number") return value;
+    // One transaction, so that all the parts are of one version.
+    this.#database.exec("BEGIN");
+    try {
+      const length = this.#getRow(key);
+      if (typeof length !== "number") return length;
+      const whole = new Uint8Array(length);
+      for (let at = 0; at < length; at += PART_BYTES) {
+        const part = this.#getRow(partKey(key, at));
+        if (!(part instanceof Uint8Array) || part.length !== Math.min(PART_BYTES, length - at)) return undefined;
+        whole.set(part, at);
+      }
+      return whole;
+    } finally {
+      if (this.#database.isTransaction) this.#database.exec("COMMIT");
+    }
+  }
+
+  /** For a value that is stored in parts, its length. */
+  #getRow(key: string): Value | number | undefined {
     const row = this.#statement("SELECT day_used, checksum, value FROM entries WHERE key = ?").get(key);
     if (!row) return undefined;
-    const value = row.value as Value;
+    const value = row.value as Value | number;
     // SQLite checks its own structure, but not the bytes inside a value.
     if (row.checksum !== checksumOf(key, value)) throw new DamagedCache();
     if (this.today() - Number(row.day_used) >= DAYS_BETWEEN_TOUCHES) this.#used.add(key);
@@ -70,7 +95,15 @@ export class CacheDatabase {
       "INSERT OR REPLACE INTO entries (key, day_used, checksum, value) VALUES (?, ?, ?, ?)",
     );
     this.#transaction(() => {
-      for (const [key, value] of entries) insert.run(key, this.today(), checksumOf(key, value), value);
+      const putRow = (key: string, value: Value | number) =>
+        insert.run(key, this.today(), checksumOf(key, value), value);
+      for (const [key, value] of entries) {
+        const isLarge = typeof value !== "string" && value.length > MAX_ROW_BYTES && !key.startsWith(SNAPSHOT_PREFIX);
+        putRow(key, isLarge ? value.length : value);
+        for (let at = 0; isLarge && at < value.length; at += PART_BYTES) {
+          putRow(partKey(key, at), value.subarray(at, at + PART_BYTES));
+        }
+      }
       if (entries.some(([key]) => key.startsWith(SNAPSHOT_PREFIX))) this.#dropOldSnapshots();
     });
   }
@@ -123,8 +156,14 @@ export class CacheDatabase {
   }
 }
 
-function checksumOf(key: string, value: Value): number {
+/** Parts that a shorter value leaves behind are dropped with the other unused entries. */
+function partKey(key: string, offset: number): string {
+  return `part:${offset}:${key}`;
+}
+
+function checksumOf(key: string, value: Value | number): number {
   const hasher = new Hasher().text(key);
+  if (typeof value === "number") return hasher.hash(value).digest();
   if (typeof value === "string") return hasher.text(value.toWellFormed()).digest();
   // A stored graph has tens of megabytes. Sums are far quicker than a hash, and any one changed word shows.
   const { buffer, byteOffset } = value.byteOffset % 4 === 0 ? value : new Uint8Array(value);

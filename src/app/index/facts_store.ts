@@ -9,7 +9,7 @@ import { INDEX_VERSION } from "./version.ts";
 /** Blobs are read and parsed this many at a time, so that a large repository is never in memory whole. */
 const BATCH = 1000;
 /** Past this many decoded files, the memory of them starts afresh. */
-const MAX_DECODED = 12_000;
+const MAX_DECODED = 30_000;
 
 /** Supplies facts from the cache, and parses what it lacks. */
 export class FactsStore implements Sources {
@@ -65,7 +65,7 @@ export class FactsStore implements Sources {
     const json = this.ports.cache.getFacts(key);
     if (json === undefined) {
       if (this.#absent.has(key)) return opaqueFacts("");
-      throw new FactsNotReady(`The facts of "${path}" are not in the cache`);
+      throw new FactsNotReady(path);
     }
     if (this.#decoded.size >= MAX_DECODED) this.#decoded.clear();
     this.#decoded.set(key, facts = JSON.parse(json) as Facts);

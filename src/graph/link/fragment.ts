@@ -110,7 +110,7 @@ export class Fragment {
     }
     for (const module of meaning.modules) nodes.add(this.moduleNode(isUse ? Kind.Whole : Kind.Load, module));
     for (const [holder, name] of meaning.exact) nodes.add(this.exactUse(holder, name));
-    if (isUse) { for (const name of meaning.members) nodes.add(this.memberUse(name)); }
+    for (const name of isUse ? meaning.members : []) nodes.add(this.memberUse(name));
     return [...nodes];
   }
 

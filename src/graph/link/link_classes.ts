@@ -29,7 +29,7 @@ export function linkClass(definition: Definition, fragment: Fragment): void {
 
   const load = fragment.inFile(Kind.Load, definition.scope.path);
   if (family.hooked) fragment.edge(load, live);
-  if (family.open) { for (const base of family.lineage) fragment.edge(live, resolver.nodeOf(Kind.OpenMembers, base)); }
+  for (const base of family.open ? family.lineage : []) fragment.edge(live, resolver.nodeOf(Kind.OpenMembers, base));
   const heirs = resolver.nodeOf(Kind.Heirs, definition);
   const anyHeirs = fragment.global(Kind.Heirs, "");
   fragment.edge(anyHeirs, heirs, live);

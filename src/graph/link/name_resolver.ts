@@ -236,7 +236,7 @@ export class NameResolver {
       this.#atDefinition(holder, [holder.name, ...segments], meaning);
       found = true;
     }
-    if (found) { for (const hop of source.hops) meaning.hops.add(hop); }
+    for (const hop of found ? source.hops : []) meaning.hops.add(hop);
     meaning.visited.set(key, found);
     return found;
   }

@@ -2,7 +2,7 @@ import { foreignRunnersAfter } from "../../languages/foreign_runners.ts";
 import { dialectOf, languageNamed } from "../../languages/registry.ts";
 import { compareText } from "../../model/collections.ts";
 import { folderOf, joinPaths } from "../../model/paths.ts";
-import type { FileVersion } from "../../model/snapshot.ts";
+import { type FileVersion, SYMLINK } from "../../model/snapshot.ts";
 import { type Graph, type Ledger, pureTestsOf } from "../graph.ts";
 import { IntList } from "../int_list.ts";
 import { Kind, NodeTable, NONE } from "../node_table.ts";
@@ -26,9 +26,6 @@ export interface GraphUpdate {
   readonly after: Scopes;
   readonly projects: Projects;
 }
-
-/** A resolver remembers every file that it has looked into, so a large repository is linked by one after another. */
-const FILES_PER_RESOLVER = 10_000;
 
 export function emptyGraph(): Graph {
   const ledger: Ledger = { files: new Map(), groups: new Map() };
@@ -69,13 +66,11 @@ export async function updateGraph(
 
   const { edges, lookups, spans } = keptParts(previous, dropped);
   const keptLength = edges.length;
-  const resolverOver = (scopes: Scopes): NameResolver =>
-    new NameResolver(
-      scopes,
-      nodes,
-      (from, path, name) => opened.get(dialectOf(from)!.language)?.child?.(path, name) ?? [],
-    );
-  let resolver = resolverOver(relinked.length > FILES_PER_RESOLVER ? new Scopes(ledger, factsOf) : after);
+  const resolver = new NameResolver(
+    after,
+    nodes,
+    (from, path, name) => opened.get(dialectOf(from)!.language)?.child?.(path, name) ?? [],
+  );
   const link = (owner: number, write: (fragment: Fragment) => void, language = owner): void => {
     const start = edges.length;
     const fragment = new Fragment(resolver, edges, language);
@@ -84,7 +79,6 @@ export async function updateGraph(
     for (const value of [owner, edges.length - start, fragment.questions.size]) spans.push(value);
   };
   relinked.forEach((path, done) => {
-    if (done > 0 && done % FILES_PER_RESOLVER === 0) resolver = resolverOver(new Scopes(ledger, factsOf));
     if (done % 100 === 0) sources.onLinked?.(done, relinked.length);
     const language = nodes.add(Kind.Owner, NONE, dialectOf(path)!.language.name);
     link(nodes.file(path), (fragment) => linkFile(after.of(path)!, fragment), language);
@@ -190,7 +184,7 @@ async function updatedSymlinks(
   sources: Sources,
 ): Promise<Graph["symlinks"]> {
   const symlinks = previous.symlinks.filter(([link]) => !edits.has(link));
-  const added = [...edits].filter(([, version]) => version?.mode === "120000");
+  const added = [...edits].filter(([, version]) => version?.mode === SYMLINK);
   const contents = added.length === 0 ? new Map() : await sources.read(added.map(([, version]) => version!.blob));
   for (const [link, version] of added) {
     const text = new TextDecoder().decode(contents.get(version!.blob));
