@@ -15,14 +15,18 @@ export class FunctionEdit {
     readonly offset: number,
   ) {}
 
-  /** In the source file that was committed last, of those that have a function with a number. */
+  /** In the source file that the last 200 commits changed most often, of those that have a function with a number. */
   static async find(root: string): Promise<FunctionEdit> {
     const tracked = run(["git", "ls-files", "-z"], root).split("\0");
     const recent = run(["git", "log", "-z", "--max-count=200", "--name-only", "--format="], root).split("\0");
-    for (const path of new Set([...recent, ...tracked]).intersection(new Set(tracked))) {
+    const commits = Map.groupBy(recent, (path) => path);
+    const countOf = (path: string): number => commits.get(path)?.length ?? 0;
+    for (const path of tracked.sort((a, b) => countOf(b) - countOf(a))) {
       const dialect = dialectOf(path);
       // Only the product's own code makes a typical edit.
-      if (!dialect || /test|spec|bench|example|fixture|script|docs?\/|config|playground/i.test(path)) continue;
+      if (!dialect || /test|spec|bench|example|fixture|script|docs?\/|config|playground|private|(^|\/)\./i.test(path)) {
+        continue;
+      }
       const unitsOf = async (source: string) =>
         (await extractFacts(dialect.language.name, dialect.name, new TextEncoder().encode(source))).units;
       const original = Deno.readTextFileSync(join(root, path));

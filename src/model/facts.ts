@@ -199,7 +199,9 @@ export type Destination =
   /** Given to a function or class, whose `keeps` decide. Outside the repository, it may be run at once. */
   | { callee: Chain; position: number }
   /** Given to what a call of this function or class returns, as by `@route("/")`. */
-  | { resultOf: Chain };
+  | { resultOf: Chain }
+  /** Given to this function, which counts only if it is outside the repository. Then it may be run at once. */
+  | { library: Chain };
 
 /** One request for other files. The language's resolver alone reads the specifier. */
 export interface Import {

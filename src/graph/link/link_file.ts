@@ -122,6 +122,8 @@ class FileLinker {
       if (!meaning || meaning.unknown) fragment.edge(used, fragment.global(Kind.Heirs, ""));
     }
     for (const { value, to } of unit.handoffs ?? []) {
+      // A library is only handed members of a class that is ours.
+      if ("library" in to && this.#meaningOf(value).exact.length === 0) continue;
       const places = placesOf(to, value, scope, fragment);
       const node = this.#reference(value, true);
       if (places === "anywhere") fragment.edge(used, node);

@@ -26,6 +26,12 @@ export function placesOf(
       places.add(fragment.memberName(next.member)).add(fragment.inLanguage(Kind.Touched, next.member));
       continue;
     }
+    if ("library" in next) {
+      const { definitions, holders, questions } = resolver.resolve(from, next.library);
+      fragment.ask(questions);
+      if (definitions.size + holders.size === 0) return "anywhere";
+      continue;
+    }
     const chain = "variable" in next ? next.variable : "callee" in next ? next.callee : next.resultOf;
     const meaning = resolver.resolve(from, chain);
     fragment.ask(meaning.questions);

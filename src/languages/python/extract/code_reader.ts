@@ -244,7 +244,7 @@ export class CodeReader implements PathContext {
     }
     if (this.#isSelf(node)) return isCalled ? this.#useMembers(segments) : this.#useOwn(segments);
     if (this.scope?.has(root)) {
-      const made = !isCalled && segments.length > 0 ? this.#classOfValue(root) : undefined;
+      const made = !isCalled && segments.length > 0 ? this.classOf(node) : undefined;
       if (made && isPlainObject(this.file.canonical(made))) return this.#useMembers(segments.slice(1));
       return made && !segments.some(isReflective) ? this.#use([`${made}()`, ...segments]) : this.#useMembers(segments);
     }
@@ -393,11 +393,11 @@ export class CodeReader implements PathContext {
         this.#isSelf(node.field("arguments")!.children[1]));
   }
 
-  /** The class that a local's only value is a fresh instance of, going by the capital of its name. */
-  #classOfValue(name: string): string | undefined {
-    const value = this.valueOf(name);
+  /** The class that an expression, or a local's only value, is a fresh instance of, going by the capital of its name. */
+  classOf(node: SyntaxNode): string | undefined {
+    const value = node.type === "identifier" && this.scope?.has(node.text) ? this.valueOf(node.text) : node;
     const callee = value?.type === "call" ? dottedName(value.children[0]) : undefined;
-    return isClassName(callee) && !this.scope!.has(rootOf(callee)) ? callee : undefined;
+    return isClassName(callee) && !this.scope?.has(rootOf(callee)) ? callee : undefined;
   }
 
   #useOwn(segments: readonly string[]): void {

@@ -20,13 +20,19 @@ export const INERT_CALLS: RegExp = anyOf(
   "fastapi.(Depends|Security|Query|Path|Body|Header|Cookie|Form|File)",
   "django.(urls|conf.urls).(path|re_path|url|include)|django.utils.(functional|translation|decorators).…",
   "django.(views.decorators|contrib.auth.decorators).…|django.db.transaction.atomic|django.test.(utils.)?(override_settings|tag)",
-  "textwrap.dedent|urllib.parse.urljoin|os.path.(join|dirname|abspath)|pathlib.Path|numpy.array|click.(command|group|option|argument|pass_\\w+|\\w+_option|make_pass_decorator)|numba.n?jit|…\\b(setter|getter|deleter)",
+  "textwrap.dedent|urllib.parse.urljoin|os.path.(join|dirname|abspath)|pathlib.Path|numpy.array|click.(command|group|option|argument|pass_\\w+|\\w+_option|make_pass_decorator)|numba.n?jit|…\\b(setter|getter|deleter|as_view)",
 );
 
 /** Calls that only look at a value, or give it back in another wrapping. */
 export const LOOKING_CALLS: RegExp = anyOf(
   "isinstance|issubclass|hasattr|callable|type|id|len|str|repr|bool|print|getattr|vars|dir|enumerate|zip|reversed",
   "inspect.…|functools.update_wrapper|warnings.warn|textwrap.…|re.…|…(Error|Exception|Warning)",
+);
+
+/** Libraries that use an object only through Python's own protocols. */
+export const CALLS_NO_METHOD: RegExp = anyOf(
+  "(pytest|unittest|mock|copy|pickle|json|typing|dataclasses|weakref|inspect|functools|itertools|operator|collections).…",
+  "(warnings|pprint|contextlib|os|sys|math|numpy|pandas|django).…",
 );
 
 /** Bases that call no method of a subclass, beyond those of Python's own protocols. */
@@ -70,7 +76,7 @@ export const CONTAINER_TYPES: RegExp = anyOf(
 
 /** Objects that hold the views or commands given to their decorators, and run them only when they are themselves used. */
 export const APPLICATIONS: RegExp = anyOf(
-  "(flask|quart).(Flask|Quart|Blueprint)|fastapi.(FastAPI|APIRouter)|typer.Typer",
+  "(flask|quart).(Flask|Quart|Blueprint)|fastapi.(FastAPI|APIRouter)|typer.Typer|rest_framework.routers.\\w+",
 );
 
 export const SPAWNING_CALLS: RegExp = anyOf(

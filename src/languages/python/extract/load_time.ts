@@ -13,7 +13,8 @@ const REFLECTIVE =
   /^(getattr|setattr|hasattr|isinstance|issubclass|type|vars|dir|globals|eval|exec|open|__import__|(importlib|os|pathlib|subprocess|inspect|pkgutil|pytest|runpy|glob)\..*)$/;
 const DESCRIPTIONS =
   /^(description|long_description\w*|author\w*|maintainer\w*|licen[cs]e\w*|keywords|classifiers|url|download_url|project_urls)$/;
-const MOUNTING_METHODS = /^(include_router|register_blueprint|add_url_rule|add_api_route|mount|add_command|add_typer)$/;
+const MOUNTING_METHODS =
+  /^(include_router|register|register_blueprint|add_url_rule|add_api_route|mount|add_command|add_typer)$/;
 
 /** The code that runs as a file loads: its hash, and what it refers to. */
 export class LoadTime {

@@ -1,8 +1,8 @@
 import { GUESS } from "../../opaque_facts.ts";
 import type { SyntaxNode } from "../../syntax/syntax_node.ts";
-import { argumentsOf, keywordArgument } from "./call_syntax.ts";
+import { argumentsOf, keywordArgument, rootOf } from "./call_syntax.ts";
 import type { CodeReader } from "./code_reader.ts";
-import { IMPORTING_CALLS, PATH_CALLS, SPAWNING_CALLS } from "./known_names.ts";
+import { CALLS_NO_METHOD, IMPORTING_CALLS, PATH_CALLS, SPAWNING_CALLS } from "./known_names.ts";
 import { pathPattern } from "./path_expressions.ts";
 import { readCommand } from "./read_command.ts";
 import { readSnippet } from "./read_text.ts";
@@ -54,6 +54,16 @@ export function readSpecialCall(node: SyntaxNode, after: readonly string[], read
     return readRest(1);
   }
   if (readReflection(node, name, after, reader)) return readRest(1);
+  if (
+    reader.file.imports.isImported(rootOf(callee.text)) && /^[\w.]+$/.test(callee.text) && !name.startsWith("(") &&
+    !CALLS_NO_METHOD.test(name)
+  ) {
+    // A library may call any method of an object that it is given: `cross_validate(Model())` calls `fit`.
+    for (const argument of args) {
+      const made = reader.classOf(argument.type === "keyword_argument" ? argument.field("value")! : argument);
+      if (made) references.handoffs.push({ value: `${made}.*`, to: { library: callee.text } });
+    }
+  }
   const mayListPackage = node.text.includes("__path__") && (!PATH_CALLS.test(name) || name.includes("dir"));
   for (const { text } of mayListPackage ? args : []) {
     // Whoever is given a package's folder may load all that is in it.

@@ -49,7 +49,10 @@ export function djangoEdges(surroundings: Surroundings): ProjectEdge[] {
     edges.push(
       ...edgesTo({ runner: id }, [...settings, ...whole(own(/(^|\/)apps\.py$/)), ...loaded.map((load) => ({ load }))]),
     );
-    if (name === "manage.py test") edges.push({ from: { runner: id }, to: { file: joinPaths(folder, "manage.py") } });
+    if (name !== "manage.py test") continue;
+    // Its system checks load every URL module, and so every view, before any test runs.
+    const checked = declaring("urls", surroundings).filter((path) => isUnder(path, folder)).map((load) => ({ load }));
+    edges.push(...edgesTo({ runner: id }, [{ file: joinPaths(folder, "manage.py") }, ...checked]));
   }
 
   edges.push({ from: { signal: ANY_URL }, to: REQUEST }, {
