@@ -1,7 +1,7 @@
 import { type Change, SYMLINK } from "../model/snapshot.ts";
 import { differsOnlyInside } from "./diff/diff_units.ts";
 import { PathStrings } from "./diff/path_strings.ts";
-import { type Graph, pureTestsOf } from "./graph.ts";
+import { type Graph, projectReadsOf, pureTestsOf } from "./graph.ts";
 import { Projects } from "./link/open_projects.ts";
 import { isSource } from "./link/update_ledger.ts";
 import type { GraphUpdate } from "./link/update_graph.ts";
@@ -44,7 +44,7 @@ export class Comparison {
 
 /** Whether the head must be linked, because the base's graph may not find every test. The facts must be ready. */
 export function needsHeadGraph(base: Graph, { files }: Change, sources: Sources): boolean {
-  const reads = new Set(Object.values(base.projects).flatMap((project) => project.reads));
+  const reads = projectReadsOf(base);
   return files.some(({ path, before, after }) => {
     if (before?.blob === after?.blob && before?.mode === after?.mode) return false;
     if (!before || !after || before.mode !== after.mode || before.mode === SYMLINK || reads.has(path)) return true;

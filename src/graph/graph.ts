@@ -81,6 +81,11 @@ export function pureTestsOf(graph: Pick<Graph, "projects">): Set<string> {
   return new Set(runnersOf(graph).flatMap((runner) => runner.inlineTests ? [] : runner.tests));
 }
 
+/** The files that any project read as it opened. */
+export function projectReadsOf(graph: Graph): Set<string> {
+  return new Set(Object.values(graph.projects).flatMap((project) => project.reads));
+}
+
 export function groupKey(language: string, label: string): string {
   return `${language}:${label}`;
 }

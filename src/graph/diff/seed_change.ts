@@ -3,7 +3,7 @@ import { dialectOf } from "../../languages/registry.ts";
 import type { ChangedUnit } from "../../model/impact.ts";
 import { type FileChange, isRegularFile, SUBMODULE } from "../../model/snapshot.ts";
 import type { Comparison } from "../comparison.ts";
-import { runnersOf, testsOf } from "../graph.ts";
+import { projectReadsOf, runnersOf, testsOf } from "../graph.ts";
 import { Projects } from "../link/open_projects.ts";
 import { isSource } from "../link/update_ledger.ts";
 import { Kind } from "../node_table.ts";
@@ -57,7 +57,7 @@ function isSourceChange({ path, before, after }: FileChange): boolean {
 /** Seeds what the change does to files that it does not edit: imports that resolve anew, and files that become tests. */
 function seedConsequences(files: readonly FileChange[], { update, nodes, base, head }: Comparison, list: Seed[]): void {
   if (!update) return;
-  const reads = new Set(Object.values(head.projects).flatMap((project) => project.reads));
+  const reads = projectReadsOf(head);
   const structural = files.filter(({ path, before, after }) => !before || !after || reads.has(path));
   const changed = new Set(files.map(({ path }) => path));
   const fallback = (structural.find(({ path }) => reads.has(path)) ?? structural[0] ?? files[0])?.path;

@@ -5,7 +5,7 @@ import type { FileChange } from "../../model/snapshot.ts";
 import type { Comparison } from "../comparison.ts";
 import { FileScope } from "../link/file_scope.ts";
 import { isSource } from "../link/update_ledger.ts";
-import { Kind, NONE } from "../node_table.ts";
+import { Kind } from "../node_table.ts";
 import { diffImports } from "./diff_imports.ts";
 import { diffUnits, seedMissing } from "./diff_units.ts";
 import { isInTestFolder } from "./file_kinds.ts";
@@ -69,7 +69,7 @@ function seedSourceAsData(path: string, comparison: Comparison, seeds: Seeds): v
       const isTestCode = tests.has(holderPath) || isInTestFolder(holderPath);
       const isForeign = dialectOf(holderPath)?.language !== language && isPlaced;
       if (
-        holder !== NONE && holderPath !== path &&
+        holderPath !== path &&
         (namesIt || isTestCode || (!isCode && (isForeign || isInTestFolder(path))))
       ) {
         seeds.add(holder, reason, [fileStep(path)]);

@@ -98,16 +98,7 @@ export class Fragment {
         nodes.add(this.resolver.usedNode(definition));
       }
     }
-    for (const end of isUse ? meaning.definitions : []) {
-      // An object that is passed on may be spread or indexed, as a module may.
-      if (end.members.size > 0 && !isClass(end)) nodes.add(this.resolver.nodeOf(Kind.AllMembers, end));
-    }
-    for (
-      const table of isUse ? [...meaning.definitions, ...meaning.members.has("__getitem__") ? [] : meaning.holders] : []
-    ) {
-      const isPlainVariable = table.members.size === 0 && !table.holder && table.units[0].kind === "variable";
-      if (isPlainVariable) nodes.add(this.resolver.nodeOf(Kind.AllMembers, table));
-    }
+    for (const holder of isUse ? takenWhole(meaning) : []) nodes.add(this.resolver.nodeOf(Kind.AllMembers, holder));
     for (const module of meaning.modules) nodes.add(this.moduleNode(isUse ? Kind.Whole : Kind.Load, module));
     for (const [holder, name] of meaning.exact) nodes.add(this.exactUse(holder, name));
     for (const name of isUse ? meaning.members : []) nodes.add(this.memberUse(name));
@@ -136,4 +127,14 @@ export class Fragment {
         return this.global(Kind.Under, target.under);
     }
   }
+}
+
+/** The objects and tables of which a use may take all that they hold. */
+function takenWhole({ definitions, holders, members }: Meaning): Definition[] {
+  // An object that is passed on may be spread or indexed, as a module may.
+  const objects = [...definitions].filter((end) => end.members.size > 0 && !isClass(end));
+  // A lookup takes one value from a table, and any other use of it may take all.
+  const tables = [...definitions, ...members.has("__getitem__") ? [] : holders]
+    .filter((table) => table.members.size === 0 && !table.holder && table.units[0].kind === "variable");
+  return [...objects, ...tables];
 }

@@ -1,6 +1,6 @@
 import { foreignRunnersAfter } from "../../languages/foreign_runners.ts";
 import { dialectOf, languageNamed } from "../../languages/registry.ts";
-import { compareText } from "../../model/collections.ts";
+import { compareText, sortedUnique } from "../../model/collections.ts";
 import { folderOf, joinPaths } from "../../model/paths.ts";
 import { type FileVersion, SYMLINK } from "../../model/snapshot.ts";
 import { type Graph, type Ledger, pureTestsOf } from "../graph.ts";
@@ -14,7 +14,7 @@ import { NameResolver } from "./name_resolver.ts";
 import type { Projects } from "./open_projects.ts";
 import { outline, Question } from "./outline.ts";
 import { Scopes } from "./scopes.ts";
-import { type LedgerUpdate, updateLedger } from "./update_ledger.ts";
+import { updateLedger } from "./update_ledger.ts";
 
 export interface GraphUpdate {
   readonly graph: Graph;
@@ -99,15 +99,11 @@ export async function updateGraph(
     projects: update.summaries,
     foreignRunners: foreignRunnersAfter(previous.foreignRunners, edits, ledger.files),
     symlinks,
-    missingBlobs: missingBlobsAfter(previous, update),
+    missingBlobs: sortedUnique([...previous.missingBlobs, ...update.missingBlobs]),
     builtSize: previous.builtSize || nodes.size,
     ledger: () => ledger,
   };
   return { graph, linkedEdges: graph.edges.subarray(keptLength), resolvedAnew, before, after, projects };
-}
-
-function missingBlobsAfter(previous: Graph, update: LedgerUpdate): string[] {
-  return [...new Set([...previous.missingBlobs, ...update.missingBlobs])].sort();
 }
 
 /** The questions whose answers may differ between the two snapshots. */
